@@ -15,13 +15,12 @@ from lmcourse import checks
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.grading import markup
 from lmcourse.grading.feedback import shown_cells
-from lmcourse.grading.records import Place, Record
+from lmcourse.grading.records import Record
 from lmcourse.grading.results import Result
 from lmcourse.grading.settling import Desk, proposed
-from lmcourse.grading.versions import autograded_notebooks, digest_of
+from lmcourse.grading.versions import autograded_notebooks, digest_of, submitted_files
 from lmcourse.marking import numbers
 from lmcourse.marking.questions import Question
-from lmcourse.runner.notebook import read_notebook
 from lmcourse.verdict import Verdict
 
 MAX_DOCUMENT = 5_000_000  # bytes of a file that goes into a page
@@ -56,17 +55,9 @@ class Submission:
     def answer(self, question: Question, verdict: Verdict) -> dict[str, Any]:
         """What the page holds of one answer."""
         cell = question.cell
-        evidence = self.desk.evidence(self.result.student, verdict)
-        if cell.is_code or not cell.is_answer:
-            shown = Markup().join(
-                Markup("<pre>{}</pre>").format(markup.python(self._hidden(each)))
-                for each in evidence.texts
-            )
-        else:
-            prose = markup.prose(
-                self._hidden("\n\n".join(evidence.texts)), self._attachments(question.place)
-            )
-            shown = numbers.with_numbers_marked(prose, self._right, self._printed, question.asked)
+        shown, files = self._evidence(question, verdict)
+        if cell.is_answer and not cell.is_code:
+            shown = numbers.with_numbers_marked(shown, self._right, self._printed, question.asked)
         return {
             "key": class_key(self.folder, self.name, self.result.student, *question.place),
             "version": version_of(self.record, question),
@@ -76,7 +67,7 @@ class Submission:
             "said": markup.words(verdict.message if cell.is_test else ""),
             "proposed": proposed(verdict) if cell.is_test else None,
             "numbers": [[name, numbers.shown(value)] for name, value in self._right.items()],
-            "files": [_document(self.folder.root / each) for each in evidence.files[:5]],
+            "files": [_document(self.folder.root / each) for each in files[:5]],
         }
 
     def work(self) -> str:
@@ -84,10 +75,32 @@ class Submission:
         page = markup.template(Path(__file__).with_name("templates") / "work.html")
         return page.render(cells=self._cells, hidden=self._hidden)
 
+    def _evidence(self, question: Question, verdict: Verdict) -> tuple[Markup, list[str]]:
+        """What they wrote for it, or may have, and the files that grading did not use."""
+        student, place = self.result.student, question.place
+        graded = next((each for each in self._cells if each["place"] == place), {})
+        is_written = "html" in graded and self.record.typed.get(place)
+        if is_written and len(submitted_files(self.folder, self.name, student)) == 1:
+            return graded["html"], []  # there is no more to find, and looking is slow
+        evidence = self.desk.evidence(student, verdict)
+        if question.cell.is_code or not question.cell.is_answer:
+            codes = (markup.python(self._hidden(each)) for each in evidence.texts)
+            return Markup().join(map(Markup("<pre>{}</pre>").format, codes)), evidence.files
+        text = self._hidden("\n\n".join(evidence.texts))
+        return markup.prose(text, graded.get("attachments")), evidence.files
+
     @cached_property
     def _cells(self) -> list[dict[str, Any]]:
-        paths = autograded_notebooks(self.folder, self.name, self.result.student).values()
-        return [cell for path in paths for cell in shown_cells(path) if not cell.get("is_given")]
+        paths = autograded_notebooks(self.folder, self.name, self.result.student)
+        cells: list[dict[str, Any]] = [
+            cell | {"place": (notebook, cell["name"])}
+            for notebook, path in paths.items()
+            for cell in shown_cells(path)
+            if not cell.get("is_given")
+        ]
+        for cell in (each for each in cells if "typed" in each):
+            cell["html"] = markup.prose(self._hidden(cell["typed"]), cell["attachments"])
+        return cells
 
     @cached_property
     def _printed(self) -> str:
@@ -113,12 +126,6 @@ class Submission:
             rf"(?<![^\W_]|\.)({'|'.join(spelt) or '(?!)'})(?![^\W_]|\.\d)", re.IGNORECASE
         )
         return lambda text: names.sub("…", _ID_LINE.sub(r"\1…", text))
-
-    def _attachments(self, place: Place) -> dict[str, Any]:
-        path = autograded_notebooks(self.folder, self.name, self.result.student)[place[0]]
-        return next(
-            each.attachments for each in read_notebook(path).cells if each.grade_id == place[1]
-        )
 
 
 def _document(path: Path) -> dict[str, str]:

@@ -36,9 +36,9 @@ class Quoted:
     def is_count(self) -> bool:
         return self.last_place == 1 and self.digits < 2
 
-    def rounds(self, values: np.ndarray) -> bool:
+    def rounds(self, values: np.ndarray) -> np.ndarray:
         """Signs are left to the marker: "3 fewer" quotes −3."""
-        return bool((abs(abs(values) - self.value) <= 0.501 * self.last_place).any())
+        return abs(abs(values) - self.value) <= 0.501 * self.last_place
 
 
 def shown(value: Any) -> str:
@@ -53,7 +53,10 @@ def with_numbers_marked(
     if not right:
         return answer
     arrays = {name: np.ravel(value)[:_MAX_SHOWN] for name, value in right.items()}
-    truths = {name: each for name, each in arrays.items() if each.dtype.kind == "f"}
+    truths = [
+        (name, one) for name, each in arrays.items() if each.dtype.kind == "f" for one in each
+    ]
+    in_units = np.outer(_UNITS, [value for _, value in truths])
     in_outputs, given = (
         np.array([Quoted.of(each).value for each in _NUMBER.finditer(text)])
         for text in (printed, asked)
@@ -62,11 +65,10 @@ def with_numbers_marked(
     def attributes(quoted: Quoted) -> str:
         if quoted.is_count or quoted.value in (*given, *_CONVENTIONS):
             return ""
-        for unit in _UNITS if quoted.digits > 1 else _UNITS[:1]:
-            for name in (name for name, values in truths.items() if quoted.rounds(unit * values)):
-                said = name if unit == 1 else f"{name} × {unit:g}"
-                return f' class="right" title="{html.escape(said)}"'
-        if quoted.rounds(in_outputs) or quoted.rounds(100 * in_outputs):
+        for unit, at in np.argwhere(quoted.rounds(in_units if quoted.digits > 1 else in_units[:1])):
+            said = truths[at][0] + (f" × {_UNITS[unit]:g}" if unit else "")
+            return f' class="right" title="{html.escape(said)}"'
+        if quoted.rounds(np.outer((1, 100), in_outputs)).any():
             return ' class="printed" title="Printed by their notebook"'
         return ' class="unmatched" title="Neither a right number nor in their output"'
 

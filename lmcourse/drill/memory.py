@@ -7,7 +7,7 @@ right it comes back again a day later, since an answer given minutes after its w
 import os
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
@@ -87,7 +87,8 @@ class Memory:
         due = [name for name in fresh if histories[name].is_due(turn, now)]
         # The one that has waited longest; among those never answered, any that was not skipped.
         random.shuffle(fresh)
-        name = min(due or fresh, key=lambda name: (shown.count(name), histories[name].turn))
+        times = Counter(shown)
+        name = min(due or fresh, key=lambda name: (times[name], histories[name].turn))
         return name, histories[name].owed > 0
 
     def record(self, name: str, chapter: int, right: bool) -> None:

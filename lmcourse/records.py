@@ -11,6 +11,7 @@ from typing import Any
 from lmcourse.errors import CourseError
 
 FORMAT = 1
+MB = 10**6
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Place = tuple[str, str]  # a notebook's name, and a cell's grade id
 Kind = Literal[
     "passed",
     "not-attempted",
@@ -50,6 +51,10 @@ class Verdict:
     earlier: float | None = None  # a mark that no longer holds
 
     @property
+    def place(self) -> Place:
+        return self.notebook, self.name
+
+    @property
     def passed(self) -> bool:
         return self.kind == "passed"
 
@@ -60,6 +65,10 @@ class Verdict:
     @property
     def is_pending(self) -> bool:
         return self.points is None or bool(self.doubt)
+
+    @property
+    def has_credit(self) -> bool:
+        return self.passed or bool(self.points)
 
     @property
     def has_full_points(self) -> bool:

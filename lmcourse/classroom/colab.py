@@ -12,8 +12,8 @@ from lmcourse.classroom.wheel import zipped
 
 FIRST_CELL = Path(__file__).parent / "for_students" / "first_cell.py"
 _NOT_FOR_A_NOTEBOOK = re.compile(
-    r"lmcourse/(classroom|cli|exams|formgrader|grading|lms|marking|report|runner|slides"
-    r"|workspace|widgets/_pictures)/"
+    r"lmcourse/(classroom|cli|exams|formgrader|grading|lms|marking|report|runner|sandbox"
+    r"|slides|workspace|widgets/_pictures)/"
 )
 
 

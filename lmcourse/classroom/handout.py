@@ -11,7 +11,7 @@ from lmcourse import materials
 from lmcourse.classroom.colab import colab_notebooks
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.generate import generate
-from lmcourse.classroom.wheel import files_in, library, student_wheel, zipped
+from lmcourse.classroom.wheel import contents_of, library, student_wheel, zipped
 from lmcourse.errors import CourseError
 from lmcourse.materials import SOLUTION_NOTE
 from lmcourse.records import replacing
@@ -44,13 +44,13 @@ def release(folder: ClassFolder, names: Sequence[str]) -> tuple[Path, list[str]]
 
 
 def _write(folder: ClassFolder, names: Sequence[str]) -> tuple[Path, list[str]]:
-    own = files_in(folder.root / "course", "course")
+    own = contents_of(folder.root / "course", "course")
     for name in names:
         generate(folder, name)
-        own |= files_in(folder.exercises / name, f"exercises/{name}")
+        own |= contents_of(folder.exercises / name, f"exercises/{name}")
     _refuse_leaks(own, folder.secret)
 
-    notebooks = files_in(materials.COURSE, "course") | own
+    notebooks = contents_of(materials.COURSE, "course") | own
     # A reader may keep the original of this data set there; it is not ours to pass on.
     notebooks.pop("course/exerimmun.txt", None)
     code = library()
@@ -64,7 +64,7 @@ def _write(folder: ClassFolder, names: Sequence[str]) -> tuple[Path, list[str]]:
         "requirements.txt": _REQUIREMENTS.format(wheel_name).encode(),
         wheel_name: wheel,
         **notebooks,
-        **files_in(datasets.FOLDER, "datasets"),
+        **contents_of(datasets.FOLDER, "datasets"),
     }
     # A new folder each time, so that unzipping cannot overwrite work done in the last one.
     top = f"handout-{datetime.now():%Y-%m-%d-%H%M}"

@@ -5,31 +5,29 @@ from collections.abc import Mapping
 
 from lmcourse.checks import normal_id
 from lmcourse.classroom.folder import ClassFolder
-from lmcourse.classroom.students import Roster, Student, some
+from lmcourse.classroom.students import Roster, some
 
 
 def id_flags(folder: ClassFolder, typed: Mapping[str, str | None]) -> dict[str, str]:
     """A sentence for the instructor on each student whose id is not theirs, or is shared."""
-    students = Roster(folder).students
-    users = defaultdict(list)
+    students = Roster(folder).students.values()
+    users, owners = defaultdict(list), defaultdict(list)
     for student, text in typed.items():
-        if normal_id(text):
-            users[normal_id(text)].append(student)
-    owners = defaultdict(list)
-    for known in students.values():
-        for alias in _own_ids(known):
-            owners[alias].append(known.id)
+        users[normal_id(text)].append(student)
+    for each in students:
+        # Spreadsheets and students both drop leading zeros.
+        for id in {normal_id(alias).lstrip("0") for alias in {*each.aliases, each.lms_id} - {""}}:
+            owners[id].append(each.id)
+    # An id that was made up from a name is none that the student could know.
+    unaware = {s.id for s in students if s.name and not (s.number or s.login or s.email)}
 
     flags = {}
-    for text, sharers in users.items():
-        belongs_to = owners.get(text.lstrip("0"), [])
-        for student in sharers:
-            faults = []
-            if student not in belongs_to and belongs_to:
-                faults.append(f"belongs to {belongs_to[0]}")
-            elif student not in belongs_to and _has_known_id(students.get(student)):
-                faults.append("is not their own")
-            others = [each for each in sharers if each != student]
+    for text in filter(None, users):
+        belongs_to = owners[text.lstrip("0")]
+        for student in users[text]:
+            faults, others = [], [each for each in users[text] if each != student]
+            if student not in belongs_to and (belongs_to or student not in unaware):
+                faults.append(f"belongs to {belongs_to[0]}" if belongs_to else "is not their own")
             if faults and others and others == belongs_to[:1]:
                 faults[0] += ", who used it too"
             elif others:
@@ -37,13 +35,3 @@ def id_flags(folder: ClassFolder, typed: Mapping[str, str | None]) -> dict[str, 
             if faults:
                 flags[student] = f"The personal-data id '{text[:60]}' {' and '.join(faults)}."
     return flags
-
-
-def _own_ids(student: Student) -> set[str]:
-    # Spreadsheets and students both drop leading zeros.
-    return {normal_id(alias).lstrip("0") for alias in {*student.aliases, student.canvas} if alias}
-
-
-def _has_known_id(student: Student | None) -> bool:
-    """An id that was made up from an LMS's file name is none that the student could know."""
-    return student is None or not student.made_up

@@ -10,10 +10,9 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from nbgrader import api
-from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 
-from lmcourse.classroom.changes import Changes, changing
+from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock, UnknownZone
 from lmcourse.classroom.folder import ClassFolder
 
@@ -31,7 +30,8 @@ class Policy:
     def penalty(self, late: timedelta, max_score: float) -> float:
         if late <= timedelta(minutes=self.grace_minutes):
             return 0.0
-        return max_score * min(self.per_day * days_begun(late), self.at_most) / 100
+        days_begun = math.ceil(late / timedelta(days=1))
+        return max_score * min(self.per_day * days_begun, self.at_most) / 100
 
     def __str__(self) -> str:
         grace = f", after {self.grace_minutes:g} minutes' grace" if self.grace_minutes else ""
@@ -65,9 +65,7 @@ class LateRules:
         for student, until in record.get("extensions", {}).get(assignment, {}).items():
             self.extensions[student] = datetime.fromisoformat(until)
         self.marked_late = set(folder.read_record(f"collected/{assignment}").get("late", []))
-        self._plugin: LateSubmissionPlugin = AssignLatePenalties(config=folder.config).plugin_class(
-            config=folder.config
-        )
+        self._plugin = AssignLatePenalties(config=folder.config).plugin_class(config=folder.config)
 
     def assess(self, student: str, score: float, max_score: float) -> Lateness:
         """What lateness costs this student, whose whole score before any penalty is ``score``."""
@@ -78,17 +76,11 @@ class LateRules:
             if self.due and until != EXCUSED:
                 raise
             submitted = None
-        if until == EXCUSED:
+        if submitted is None and until != EXCUSED and student in self.marked_late:
+            return Lateness(None, note="The LMS marks it late but gives no time: no penalty.")
+        if not submitted or not self.due or submitted <= (due := max(self.due, until or self.due)):
             return Lateness(submitted)
-        if submitted is None:
-            if student in self.marked_late:
-                return Lateness(None, note="The LMS marks it late but gives no time: no penalty.")
-            return Lateness(None)
-        if self.due is None:
-            return Lateness(submitted)
-        late = submitted - max(self.due, until or self.due)
-        if late <= timedelta(0):
-            return Lateness(submitted)
+        late = submitted - due
         if self.policy:
             penalty = self.policy.penalty(late, max_score)
         else:
@@ -98,16 +90,7 @@ class LateRules:
         return Lateness(submitted, penalty, f"Late by {_in_words(late)}: {cost}.")
 
 
-def days_begun(late: timedelta) -> int:
-    return math.ceil(late / timedelta(days=1))
-
-
-def set_due(folder: ClassFolder, assignment: str, due: datetime | None) -> None:
-    with changing(folder) as changes:
-        move_due_date(changes, assignment, due)
-
-
-def move_due_date(changes: Changes, assignment: str, due: datetime | None) -> None:
+def set_due(changes: Changes, assignment: str, due: datetime | None) -> None:
     gradebook = changes.gradebook
     row = gradebook.db.query(api.Assignment).filter_by(name=assignment).one_or_none()
     row = row or api.Assignment(assignment, course_id=gradebook.course_id)
@@ -115,9 +98,8 @@ def move_due_date(changes: Changes, assignment: str, due: datetime | None) -> No
     gradebook.db.add(row)
 
 
-def set_policy(folder: ClassFolder, policy: Policy) -> None:
-    with changing(folder) as changes:
-        changes.write_record("late", folder.read_record("late") | {"policy": asdict(policy)})
+def set_policy(changes: Changes, policy: Policy) -> None:
+    changes.write_record("late", changes.folder.read_record("late") | {"policy": asdict(policy)})
 
 
 def set_extensions(changes: Changes, assignment: str, until: Mapping[str, datetime | None]) -> None:

@@ -5,13 +5,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from nbgrader import api
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.errors import CourseError
+
+_STORED_LMS_ID = "canvas"  # its key in the record
 
 
 @dataclass
@@ -21,17 +22,10 @@ class Student:
     number: str = ""  # the institution's
     login: str = ""
     email: str = ""
-    canvas: str = ""
+    lms_id: str = ""  # the LMS's, if it keeps one for the whole course
     section: str = ""
     listed: bool = False  # on a class list, and not only seen in a download
-    listed_as: str | None = (
-        None  # the list's name for them, if ``name`` was corrected in Formgrader
-    )
-
-    @property
-    def made_up(self) -> bool:
-        """Known only from an LMS's file names or from a list of names."""
-        return bool(self.name) and not (self.number or self.login or self.email)
+    listed_as: str | None = None  # the list's name, if ``name`` was corrected in Formgrader
 
     @property
     def aliases(self) -> set[str]:
@@ -57,13 +51,16 @@ class Roster:
     def __init__(self, folder: ClassFolder) -> None:
         self.students: dict[str, Student] = {}
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)  # ids, by kind and key
-        stored = folder.read_record("roster").get("students", {})
+        stored = {
+            id: Student(lms_id=fields.pop(_STORED_LMS_ID, ""), **fields)
+            for id, fields in folder.read_record("roster").get("students", {}).items()
+        }
         with folder.gradebook() as gradebook:
             for row in sorted(gradebook.students, key=lambda row: row.id):
                 self.put(_from_row(row, stored.get(row.id)))
         for id in folder.submitters():
             if id not in self.students:
-                self.put(Student(**stored.get(id, {"id": id})))
+                self.put(stored.get(id, Student(id)))
         self._loaded = {id: replace(student) for id, student in self.students.items()}
 
     def put(self, student: Student) -> Student:
@@ -80,15 +77,15 @@ class Roster:
             "unpadded": {alias.lstrip("0") for alias in student.aliases},
             "name": student.name_keys,
             "word": student.name_words,
-            "canvas": {student.canvas},
+            "lms": {student.lms_id},
         }
         for kind, of_kind in keys.items():
             for key in of_kind - {""}:
                 self._index[kind, key].add(student.id)
         return student
 
-    def with_canvas_id(self, number: str) -> list[Student]:
-        return [each for each in self._find("canvas", number) if each.canvas == number]
+    def with_lms_id(self, number: str) -> list[Student]:
+        return [each for each in self._find("lms", number) if each.lms_id == number]
 
     def with_alias(self, text: str) -> list[Student]:
         if text in self.students:
@@ -98,7 +95,7 @@ class Roster:
     def with_any_id(self, text: str) -> list[Student]:
         """Also finds 00417 by 417, since spreadsheets and people drop leading zeros."""
         found = self.with_alias(text) or self._find("unpadded", text.casefold().lstrip("0"))
-        return found + [each for each in self.with_canvas_id(text) if each not in found]
+        return found + [each for each in self.with_lms_id(text) if each not in found]
 
     def with_name(self, name: str) -> list[Student]:
         return self._find("name", *name_keys(name))
@@ -121,6 +118,7 @@ class Roster:
         record, rows = {}, {row.id: row for row in changes.gradebook.students}
         for id, student in self.students.items():
             record[id] = asdict(student)
+            record[id][_STORED_LMS_ID] = record[id].pop("lms_id")
             if (listed_as := record[id].pop("listed_as")) is not None:
                 record[id]["name"] = listed_as
             row = rows.get(id) or api.Student(id=id)
@@ -130,7 +128,7 @@ class Roster:
                 row.first_name, row.last_name = first_and_last(student.name)
             if not row.email or row.email == self._loaded[id].email:
                 row.email = student.email or None
-            row.lms_user_id = student.canvas or row.lms_user_id
+            row.lms_user_id = student.lms_id or row.lms_user_id
             changes.gradebook.db.add(row)
         changes.write_record("roster", {"students": record})
 
@@ -139,12 +137,11 @@ class Roster:
         return [self.students[id] for id in sorted(ids)]
 
 
-def _from_row(row: api.Student, stored: dict[str, Any] | None) -> Student:
+def _from_row(row: api.Student, student: Student | None) -> Student:
     first, last = _name_in(row)
     name = f"{first} {last}".strip()
-    if stored is None:
+    if student is None:
         return Student(row.id, name, login=row.id, email=row.email or "")
-    student = Student(**stored)
     if name and (first, last) != first_and_last(student.name):
         student.name, student.listed_as = name, student.name
     return student

@@ -43,7 +43,7 @@ _IN_A_NOTEBOOK = (
 _WHEEL = "Wheel-Version: 1.0\nGenerator: lmcourse\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def files_in(root: Path, prefix: str) -> dict[str, bytes]:
+def contents_of(root: Path, prefix: str) -> dict[str, bytes]:
     """The files under ``root`` by their names in an archive, without litter."""
     return {
         f"{prefix}/{path.relative_to(root).as_posix()}": path.read_bytes()
@@ -67,9 +67,9 @@ def library() -> dict[str, bytes]:
     return {
         name: content
         for package in (lmcore, lmcourse)
-        for name, content in files_in(Path(package.__path__[0]), package.__name__).items()
+        for name, content in contents_of(Path(package.__path__[0]), package.__name__).items()
         if name.split("/")[1] not in _NOT_CODE
-    } | files_in(datasets.FOLDER, "lmcore/_datasets")
+    } | contents_of(datasets.FOLDER, "lmcore/_datasets")
 
 
 def student_wheel(contents: Mapping[str, bytes]) -> tuple[str, bytes]:
@@ -96,12 +96,12 @@ def student_wheel(contents: Mapping[str, bytes]) -> tuple[str, bytes]:
     files[f"{info}/WHEEL"] = _WHEEL.encode()
     files[f"{info}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
     record = io.StringIO()
-    rows = [(name, _digest(content), len(content)) for name, content in files.items()]
+    rows = [(name, _as_recorded(content), len(content)) for name, content in files.items()]
     csv.writer(record).writerows([*rows, (f"{info}/RECORD", "", "")])
     files[f"{info}/RECORD"] = record.getvalue().encode()
     return f"lmcourse-{version}-py3-none-any.whl", zipped(files)
 
 
-def _digest(content: bytes) -> str:
+def _as_recorded(content: bytes) -> str:
     digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest())
     return "sha256=" + digest.decode().rstrip("=")

@@ -39,7 +39,7 @@ def init(
 def roster(
     file: Annotated[
         Path | None,
-        typer.Argument(help="A Canvas gradebook export, a Moodle worksheet or a plain list."),
+        typer.Argument(help="Your LMS's gradebook or worksheet, or a plain list."),
     ] = None,
 ) -> None:
     """Import a class list. Without FILE, show who is in the class."""
@@ -54,17 +54,15 @@ def roster(
         return
 
     from lmcourse.classroom.changes import changing
-    from lmcourse.lms.class_list import read_class_list
+    from lmcourse.lms.class_list import ClassList
     from lmcourse.lms.enrolment import enrol
     from lmcourse.lms.systems import Systems
 
     with changing(folder) as changes:
         systems = Systems(folder)
-        listing = read_class_list(file, systems.every)
-        done = enrol(changes, listing)
+        said = enrol(changes, ClassList(file, systems.every))
         systems.roster.save(changes)
-    summary = f"Read a {listing.system.list_name}. Students: {len(done.rows)}, new: {done.added}."
-    typer.echo("\n".join([summary, *done.notes]))
+    typer.echo("\n".join(said))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -121,7 +119,7 @@ def due(
         clock.remember(changes)
         if when is not None:
             time = None if when == "none" else clock.read(when, whole_day=True)
-            late.move_due_date(changes, name, time)
+            late.set_due(changes, name, time)
     rules = late.LateRules(folder, name)
     typer.echo(
         f"{name} is due {clock.show(rules.due)}." if rules.due else f"{name} has no due date."
@@ -141,11 +139,12 @@ def late_policy(
 ) -> None:
     """Set what late work loses from its final score, in every assignment with a due date."""
     from lmcourse.classroom import late
+    from lmcourse.classroom.changes import changing
     from lmcourse.classroom.folder import ClassFolder
 
-    folder = ClassFolder.here()
     policy = late.Policy(per_day, at_most, grace)
-    late.set_policy(folder, policy)
+    with changing(ClassFolder.here()) as changes:
+        late.set_policy(changes, policy)
     typer.echo(f"Late work loses {policy}.")
 
 

@@ -17,11 +17,7 @@ def needs_attention(folder: ClassFolder, summary: Summary) -> list[tuple[str, st
     who = {each.student: str(Student(each.student, each.name)) for each in results}
     rows = [("everyone", "", warning) for warning in summary.warnings]
     rows += [(student, "failed", cause) for student, cause in sorted(summary.failures.items())]
-    rows += [
-        (who[each.student], each.status, each.reason)
-        for each in results
-        if each.status == "unreadable"
-    ]
+    rows += [(who[r.student], r.status, r.reason) for r in results if r.status == "unreadable"]
     doubted = defaultdict(list)
     for result in results:
         for cause, names in result.doubts.items():
@@ -32,20 +28,9 @@ def needs_attention(folder: ClassFolder, summary: Summary) -> list[tuple[str, st
             rows.append((who[result.student], result.status, " ".join(said)))
     if missing := [result.student for result in results if result.status == "missing"]:
         rows.append((some(missing, _NAMED), "missing", "Nothing was handed in."))
-    unmarked = [
-        (result.student, each.name)
-        for result in results
-        for each in result.exercises
-        if each.points is None
-    ]
-    if unmarked:
-        counts = Counter(name for _, name in unmarked)
+    unmarked = [(r.student, e.name) for r in results for e in r.exercises if e.points is None]
+    if counts := Counter(name for _, name in unmarked):
         listed = ", ".join(f"{name} ({count})" for name, count in counts.items())
-        rows.append(
-            (
-                some(list(dict(unmarked)), _NAMED),
-                "pending",
-                f"To be marked, with 'lmcourse marking': {listed}.",
-            )
-        )
+        advice = f"To be marked, with 'lmcourse marking': {listed}."
+        rows.append((some(list(dict(unmarked)), _NAMED), "pending", advice))
     return rows

@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.grading.inert import as_text, safe_attachments
-from lmcourse.grading.records import Place
 from lmcourse.grading.versions import autograded_notebooks
 from lmcourse.runner.assignment import Assignment
 from lmcourse.runner.doubts import stray_prose
@@ -18,7 +17,7 @@ from lmcourse.runner.notebook import MAX_CELL_TEXT, Unreadable, read_notebook
 from lmcourse.runner.outputs import error_output
 from lmcourse.runner.scoring import Scored
 from lmcourse.runner.work import Work, WorkCell
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Place, Verdict
 
 # Formgrader serves this folder, so it holds nothing of the student's that a browser would run.
 HARMLESS = (
@@ -110,23 +109,15 @@ def notice(markdown: str) -> dict[str, Any]:
 
 
 def _prose(cell: WorkCell, metadata: dict[str, Any]) -> dict[str, Any]:
-    if cell.origin and (cell.text, cell.attachments) == (
-        cell.origin.cell.text,
-        cell.origin.cell.attachments,
-    ):
+    given, source, attachments = cell.origin and cell.origin.cell, cell.text, cell.attachments
+    if given and (source, attachments) == (given.text, given.attachments):
         metadata["lmcourse"] = {"instructors": True}
-        attachments, source = cell.attachments, cell.text
     else:
-        attachments = safe_attachments(cell.attachments)
-        source = as_text(cell.text, attachments)
-        if source != cell.text:
+        attachments = safe_attachments(attachments)
+        if (source := as_text(source, attachments)) != cell.text:
             metadata["lmcourse"] = {"typed": cell.text[:MAX_CELL_TEXT]}
-    return {
-        "cell_type": "markdown",
-        "metadata": metadata,
-        "source": source,
-        "attachments": attachments,
-    }
+    fields = {"source": source, "attachments": attachments}
+    return {"cell_type": "markdown", "metadata": metadata, **fields}
 
 
 def _said(verdict: Verdict) -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from lmcourse.classroom.clock import Clock
 from lmcourse.classroom.folder import RECEIPTS, ClassFolder
+from lmcourse.errors import cause_of
 from lmcourse.grading import markup
 from lmcourse.grading.markup import TEMPLATES
 from lmcourse.grading.results import Result
@@ -18,8 +20,21 @@ from lmcourse.sections import titled
 _HEAD = 400  # bytes, within which a page names what it was made from
 
 
-def write_feedback(folder: ClassFolder, name: str, result: Result) -> None:
-    """Runs no student code, and leaves a page that is up to date alone."""
+def write_feedback(folder: ClassFolder, name: str, results: Iterable[Result]) -> dict[str, str]:
+    """Runs no student code. Returns, by student, why a page could not be written."""
+    clock, shows_rubric = Clock(folder), folder.read_record("feedback").get("rubric", True)
+    failures = {}
+    for result in results:
+        try:
+            _write_page(folder, name, result, clock, shows_rubric)
+        except Exception as error:  # one page must not cost the others theirs
+            failures[result.student] = f"No feedback: {cause_of(error)}"
+    return failures
+
+
+def _write_page(
+    folder: ClassFolder, name: str, result: Result, clock: Clock, shows_rubric: bool
+) -> None:
     destination = folder.feedback / result.student / name
     if result.score is None and result.status != "unreadable":
         for stale in destination.glob("*.html"):
@@ -33,8 +48,7 @@ def write_feedback(folder: ClassFolder, name: str, result: Result) -> None:
         if (path := folder.submitted / result.student / name / receipt).is_file()
         and not path.is_symlink()
     }
-    handed_in = result.submitted and Clock(folder).show(result.submitted)
-    shows_rubric = folder.read_record("feedback").get("rubric", True)
+    handed_in = result.submitted and clock.show(result.submitted)
     made_from = digest_of(
         [repr(result), handed_in, shows_rubric, digest_of_files(notebooks | receipts), _design()]
     )
@@ -59,7 +73,7 @@ def write_feedback(folder: ClassFolder, name: str, result: Result) -> None:
         shows_rubric=shows_rubric,
         titled=partial(titled, chapters=folder.chapter_folders),
         notebooks={book: shown_cells(path) for book, path in notebooks.items()},
-        exercises={(each.notebook, each.name): each for each in result.exercises},
+        exercises={each.place: each for each in result.exercises},
     )
     with replacing(page) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,22 +12,16 @@ import psutil
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.generate import generate
 from lmcourse.classroom.students import some
-from lmcourse.errors import CourseError
+from lmcourse.errors import CourseError, cause_of
 from lmcourse.grading.autograded import withdraw
 from lmcourse.grading.feedback import write_feedback
 from lmcourse.grading.gradebook import Book
 from lmcourse.grading.grader import Graded, Grader
 from lmcourse.grading.marks import write_batch
-from lmcourse.grading.preparing import cell_seconds, class_scorer, other_notebooks
+from lmcourse.grading.preparing import cell_seconds, class_scorer
 from lmcourse.grading.records import FORMAT, Record
 from lmcourse.grading.results import Result, class_results
-from lmcourse.grading.verify import solution_faults
-from lmcourse.grading.versions import (
-    digest_of,
-    digest_of_tests,
-    misplaced,
-    why_stale,
-)
+from lmcourse.grading.versions import digest_of, digest_of_tests, misplaced, why_stale
 from lmcourse.runner.process import Launcher
 from lmcourse.sandbox.limits import Limits
 
@@ -76,9 +70,7 @@ def grade(
                 withdraw(folder, name, student)
             write_batch(book, [Graded(student, Record()) for student in gone], records)
             if due:
-                scorer = class_scorer(folder, name, launcher, due)
-                others, unsound = other_notebooks(folder, name), solution_faults(scorer)
-                grader = Grader(folder, name, scorer, others, stamp, unsound)
+                grader = Grader(folder, name, class_scorer(folder, name, launcher, due), stamp)
                 with book.writing():  # before autograded/ is replaced
                     for student in (each for each in due if grades[each]):
                         records[student] = grader.as_marked(student, records[student])
@@ -89,24 +81,22 @@ def grade(
                         summary.ran += len(batch)
                         progress("Grading", summary.ran + len(summary.failures), len(due))
             summary.results = results = class_results(folder, name)
-            with book.writing():
-                book.write_lateness(
-                    {each.student: (each.submitted, each.late_penalty) for each in results}
-                )
+            book.write_lateness({r.student: (r.submitted, r.late_penalty) for r in results})
         if strays := misplaced(folder, name):
             summary.warnings.append(
                 f"Not graded, since work belongs in submitted/STUDENT/{name}/: {some(strays)}."
             )
-        if not summary.results:
+        if not results:
             advice = summary.warnings or [f"Run 'lmcourse collect {name} DOWNLOAD' first."]
             raise CourseError(f"Nothing is handed in for {name}. {advice[0]}")
-        for done, result in enumerate(summary.results, 1):
-            try:
-                write_feedback(folder, name, result)
-            except Exception as error:  # one page must not cost the others theirs
-                summary.failures[result.student] = f"No feedback: {_cause(error)}"
-            progress("Feedback", done, len(summary.results))
+        summary.failures |= write_feedback(folder, name, _counted(results, progress))
     return summary
+
+
+def _counted(results: list[Result], progress: Progress) -> Iterator[Result]:
+    for done, result in enumerate(results):
+        progress("Feedback", done, len(results))
+        yield result
 
 
 def _batches(
@@ -120,17 +110,13 @@ def _batches(
                 for future in wait(waiting, BATCH_SECONDS).done:
                     student = waiting.pop(future)
                     if error := future.exception():
-                        summary.failures[student] = f"Not graded: {_cause(error)}"
+                        summary.failures[student] = f"Not graded: {cause_of(error)}"
                     else:
                         batch.append(future.result())
                 yield batch
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             grader.scorer.launcher.close()
-
-
-def _cause(error: BaseException) -> str:
-    return str(error) if isinstance(error, CourseError | OSError) else repr(error)
 
 
 def _cores() -> int:

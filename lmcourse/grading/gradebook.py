@@ -9,10 +9,9 @@ from typing import Any
 
 from nbgrader import api
 from sqlalchemy import bindparam, column, insert, select, table, text, update
-from sqlalchemy.exc import OperationalError
 
-from lmcourse.errors import CourseError
-from lmcourse.grading.records import TABLE, Place, Record, read_records, write_record
+from lmcourse.grading.records import TABLE, Record, read_records, write_record
+from lmcourse.verdict import Place
 
 # nbgrader keeps no time for a mark, and only the time tells which version the marker saw.
 _MARKED = table("lmcourse_marked", column("grade"), column("time"))
@@ -59,23 +58,17 @@ class Book:
 
     def __init__(self, gradebook: api.Gradebook, name: str) -> None:
         self._gradebook, self._db, self._name = gradebook, gradebook.db, name
-        self._assignment = self._db.query(api.Assignment).filter_by(name=name).one_or_none()
-        notebooks = self._assignment.notebooks if self._assignment else []
-        self._id = self._assignment.id if self._assignment else ""
-        self._graded = {each.id: each.grade_cells + each.task_cells for each in notebooks}
-        self._commented = {each.id: each.solution_cells + each.task_cells for each in notebooks}
-        self._places: dict[str, Place] = {
-            cell.id: (each.name, cell.name)
-            for each in notebooks
-            for cell in self._graded[each.id] + self._commented[each.id]
-        }
-        self.possible: dict[Place, float] = {
-            self._places[cell.id]: cell.max_score
-            for cells in self._graded.values()
-            for cell in cells
-        }
-        for cells in (*self._graded.values(), *self._commented.values()):
-            cells[:] = [cell.id for cell in cells]
+        assignment = self._db.query(api.Assignment).filter_by(name=name).one_or_none()
+        self._id = assignment.id if assignment else ""
+        self._cells: dict[str, list[tuple[Any, str]]] = {}  # by notebook: each row's table and cell
+        self._places: dict[str, Place] = {}  # by cell
+        self.possible: dict[Place, float] = {}
+        for each in assignment.notebooks if assignment else []:
+            rows = [(api.Grade, cell) for cell in each.grade_cells + each.task_cells]
+            self.possible |= {(each.name, cell.name): cell.max_score for _, cell in rows}
+            rows += [(api.Comment, cell) for cell in each.solution_cells + each.task_cells]
+            self._places |= {cell.id: (each.name, cell.name) for _, cell in rows}
+            self._cells[each.id] = [(kind, cell.id) for kind, cell in rows]
 
     def records(self) -> dict[str, Record]:
         return read_records(self._gradebook, self._name)
@@ -103,11 +96,6 @@ class Book:
             self._db.execute(TABLE.delete().where(TABLE.c.assignment == ""))
             yield
             self._db.commit()
-        except OperationalError as error:
-            raise CourseError(
-                f"The gradebook cannot be written: {error.orig}. What was written so far is kept; "
-                "run the command again."
-            ) from error
         finally:
             self._db.rollback()
 
@@ -136,8 +124,9 @@ class Book:
                 times.append({"row": id, "timestamp": new_time})
             if new_penalty != (penalty or 0.0):
                 penalties.append({"row": notebook_id, "late_submission_penalty": new_penalty})
-        self._update(submission, times)
-        self._update(notebook, penalties)
+        with self.writing():
+            self._update(submission, times)
+            self._update(notebook, penalties)
 
     def add_rows(self, students: Collection[str], scored: Collection[str]) -> None:
         """Enter new students, and empty rows for those of them who have a score."""
@@ -157,11 +146,10 @@ class Book:
             add(api.Student, id=student)
         for student in set(scored) - set(self._db.scalars(submitted)):
             whole = add(submission, assignment_id=self._id, student_id=student)
-            for id in self._graded:
+            for id, cells in self._cells.items():
                 notebook = add(api.SubmittedNotebook, assignment_id=whole, notebook_id=id)
-                for kind, cells in ((api.Grade, self._graded), (api.Comment, self._commented)):
-                    for cell in cells[id]:
-                        add(kind, notebook_id=notebook, cell_id=cell)
+                for kind, cell in cells:
+                    add(kind, notebook_id=notebook, cell_id=cell)
         for kind, new in rows.items():
             if new:
                 self._db.execute(insert(kind.__table__), new)
@@ -171,7 +159,7 @@ class Book:
         notebooks = (
             select(notebook.id, submission.student_id)
             .join(submission, submission.id == notebook.assignment_id)
-            .where(submission.assignment_id == self._id, notebook.notebook_id.in_(self._graded))
+            .where(submission.assignment_id == self._id, notebook.notebook_id.in_(self._cells))
         )
         if students is not None:
             notebooks = notebooks.where(submission.student_id.in_(students))

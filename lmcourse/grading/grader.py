@@ -5,15 +5,12 @@ from pathlib import Path
 
 from lmcourse.checks.plain import to_plain
 from lmcourse.classroom.folder import ClassFolder
+from lmcourse.grading import versions
 from lmcourse.grading.autograded import as_marker_saw, withdraw, write_autograded
-from lmcourse.grading.records import FORMAT, Place, Record
-from lmcourse.grading.versions import (
-    arrival,
-    digest_of,
-    digest_of_autograded,
-    digest_of_files,
-    submitted_files,
-)
+from lmcourse.grading.preparing import other_notebooks
+from lmcourse.grading.records import FORMAT, Record
+from lmcourse.grading.verify import solution_faults
+from lmcourse.grading.versions import digest_of, digest_of_autograded, digest_of_files
 from lmcourse.runner import code, points
 from lmcourse.runner.assignment import SourceCell, SourceNotebook, squeezed
 from lmcourse.runner.doubts import stray_prose, with_doubts
@@ -21,6 +18,7 @@ from lmcourse.runner.finding import files_for_run, find_work
 from lmcourse.runner.notebook import Unreadable
 from lmcourse.runner.scoring import Scored, Scorer
 from lmcourse.runner.work import Work
+from lmcourse.verdict import Place
 
 _MAX_TYPED = 20_000
 
@@ -33,18 +31,16 @@ class Graded:
     blank: set[Place] = field(default_factory=set)  # answer cells left as they were
 
 
-@dataclass(frozen=True)
 class Grader:
-    folder: ClassFolder
-    name: str
-    scorer: Scorer
-    others: dict[str, set[str]]  # the lines of chapters and other assignments
-    stamp: Record  # the tests and settings of this run
-    unsound: dict[Place, str]  # the tests that the solution fails, and why
+    """``stamp`` has the tests and settings of this run."""
+
+    def __init__(self, folder: ClassFolder, name: str, scorer: Scorer, stamp: Record) -> None:
+        self.folder, self.name, self.scorer, self.stamp = folder, name, scorer, stamp
+        self.others, self.unsound = other_notebooks(folder, name), solution_faults(scorer)
 
     def grade(self, student: str) -> Graded:
         assignment = self.scorer.assignment
-        submitted = submitted_files(self.folder, self.name, student)
+        submitted = versions.submitted_files(self.folder, self.name, student)
         record = replace(self.stamp, content=digest_of_files(submitted))
         try:
             found = find_work(assignment, submitted, self.others)
@@ -63,10 +59,9 @@ class Grader:
         write_autograded(self.folder, self.name, student, notebooks, files, unread)
 
         verdicts = {
-            place: replace(each, doubt=self.unsound.get(place) or each.doubt)
+            each.place: replace(each, doubt=self.unsound.get(each.place) or each.doubt)
             for scored in notebooks
             for each in scored.verdicts.values()
-            for place in [(each.notebook, each.name)]
         }
         notes = [*found.notes, *(note for each in notebooks for note in each.notes)]
         if shadowing:
@@ -81,19 +76,15 @@ class Grader:
             notes=notes,
             verdicts=verdicts,
             answers=self._answers(works, unread),
-            typed={
-                (work.source.name, cell.name): _typed(work, cell)
-                for work in works
-                for cell in work.source.graded
-            },
+            typed={cell.place: _typed(work, cell) for work in works for cell in work.source.graded},
         )
         blank = {
-            (work.source.name, cell.name)
+            cell.place
             for work in works
             for cell in work.source.cells
             if cell.is_answer and not work.has_begun(cell, cell.binds)
         } - {place for place, each in verdicts.items() if each.doubt}
-        return Graded(student, record, arrival(self.folder, self.name, student), blank)
+        return Graded(student, record, versions.arrival(self.folder, self.name, student), blank)
 
     def as_marked(self, student: str, record: Record) -> Record:
         """Completes the record of work that stock nbgrader or format 1 graded, from autograded/."""
@@ -122,7 +113,7 @@ class Grader:
             return [*map(squeezed, prose), digest_of_files(unread)]
 
         return {
-            (work.source.name, cell.name): digest_of(about(work, cell))[:16]
+            cell.place: digest_of(about(work, cell))[:16]
             for work in works
             for cell in work.source.cells
             if cell.is_answer or cell in work.source.graded
@@ -142,11 +133,6 @@ def _typed(work: Work, cell: SourceCell) -> str:
 
 
 def _not_handed_in(source: SourceNotebook) -> Scored:
-    verdicts = {
-        cell: replace(
-            points.earning(cell, "not-attempted", "The notebook was not handed in."),
-            notebook=source.name,
-        )
-        for cell in source.graded
-    }
+    message = "The notebook was not handed in."
+    verdicts = {cell: points.earning(cell, "not-attempted", message) for cell in source.graded}
     return Scored(Work(source, []), verdicts)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from lmcourse.grading.gradebook import Book, Comment, Grade
 from lmcourse.grading.grader import Graded
-from lmcourse.grading.records import Place, Record
-from lmcourse.verdict import Verdict
+from lmcourse.grading.records import Record
+from lmcourse.verdict import Place, Verdict
 
 EARLIER = "On an earlier version of this answer"
 _CLOCK_TICK = 0.01  # seconds by which a file's time may lag
@@ -53,14 +53,8 @@ def _merged(
     if not record.verdicts:  # the marks wait, for a version that can be read
         for grade in grades.values():
             grade.auto_score, grade.needs_manual_grade = None, grade.manual_score is None
-        return replace(
-            before,
-            content=record.content,
-            unreadable=record.unreadable,
-            tests=record.tests,
-            settings=record.settings,
-            autograded="",
-        )
+        kept = replace(before, tests=record.tests, settings=record.settings, autograded="")
+        return replace(kept, content=record.content, unreadable=record.unreadable)
     is_new = record.content != before.content
     changed = {
         place
@@ -70,17 +64,14 @@ def _merged(
     verdicts, withdrawn = dict(record.verdicts), {}
     for place, grade in grades.items():
         verdict, old = verdicts[place], before.verdicts.get(place)
-        was_seen = is_new and times.get(grade.row, 0) > graded.arrived + _CLOCK_TICK
-        if was_seen:
+        seen = is_new and times.get(grade.row, 0) > graded.arrived + _CLOCK_TICK
+        if seen:
             changed.discard(place)
+        other = _else_changed(verdict, grade, record, before, seen)
         if not grade.is_marked:
             if old and old.earlier is not None and grade.is_open:
                 verdict = replace(verdict, doubt=old.doubt, earlier=old.earlier)
-        elif (
-            what := "The answer"
-            if place in changed
-            else _else_changed(verdict, old, grade, record, before, was_seen)
-        ):
+        elif what := "The answer" if place in changed else other:
             withdrawn[place] = grade.score
             doubt = f"{what} has changed since it was marked {grade.score:g}."
             verdict = replace(verdict, doubt=doubt, earlier=grade.score)
@@ -97,15 +88,13 @@ def _merged(
     return replace(record, verdicts=verdicts, sheets=sheets)
 
 
-def _else_changed(
-    new: Verdict, old: Verdict | None, grade: Grade, record: Record, before: Record, was_seen: bool
-) -> str:
+def _else_changed(new: Verdict, grade: Grade, record: Record, before: Record, seen: bool) -> str:
     """What a mark rested on, other than the answer, and is no longer so."""
-    if old is None:
+    if (old := before.verdicts.get(new.place)) is None:
         return ""
     if old.max_points and old.max_points != new.max_points:
         return f"Its worth, which was {old.max_points:g},"
-    if was_seen or new.written:
+    if seen or new.written:
         return ""
     has_new_id = before.personal_id not in (None, record.personal_id)
     if new.student_id and (has_new_id or before.personal_data not in ("", record.personal_data)):

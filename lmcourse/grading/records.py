@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, inspect, select
 
 from lmcourse.errors import CourseError
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Place, Verdict
 
 FORMAT = 2
 TABLE = Table(
@@ -22,7 +22,6 @@ TABLE = Table(
     Column("student", String(128), primary_key=True),
     Column("record", Text, nullable=False),
 )
-Place = tuple[str, str]  # a notebook's name, and a cell's grade id
 _BY_PLACE = ("answers", "typed", "sheets")
 
 
@@ -91,7 +90,7 @@ def _parse(fields: dict[str, Any]) -> Record:
         )
     if fields["format"] == 1:
         fields = _from_format_1(fields)
-    verdicts = {(each["notebook"], each["name"]): Verdict(**each) for each in fields["verdicts"]}
+    verdicts = {each.place: each for each in (Verdict(**each) for each in fields["verdicts"])}
     fields |= {name: {tuple(at): each for at, each in fields.get(name, ())} for name in _BY_PLACE}
     sheets = {place: Sheet(**each) for place, each in fields["sheets"].items()}
     return replace(Record(**fields), verdicts=verdicts, sheets=sheets)
@@ -100,17 +99,12 @@ def _parse(fields: dict[str, Any]) -> Record:
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     """It nested its cells by notebook, and left their points to nbgrader's tables."""
     outcomes, withdrawn, answers = (fields.pop(key) for key in ("outcomes", "withdrawn", "answers"))
-    verdicts = [
-        words
-        | {"notebook": book, "name": name, "points": None, "earlier": mark}
-        | (
-            {}
-            if mark is None
-            else {"doubt": f"The answer has changed since it was marked {mark:g}."}
-        )
-        for book, cells in outcomes.items()
-        for name, words in cells.items()
-        for mark in [withdrawn.get(book, {}).get(name)]
-    ]
+    verdicts = []
+    for book, cells in outcomes.items():
+        for name, words in cells.items():
+            if (mark := withdrawn.get(book, {}).get(name)) is not None:
+                words["doubt"] = f"The answer has changed since it was marked {mark:g}."
+                words["earlier"] = mark
+            verdicts.append(words | {"notebook": book, "name": name, "points": None})
     digests = [((book, name), cells[name]) for book, cells in answers.items() for name in cells]
     return fields | {"verdicts": verdicts, "answers": digests}

@@ -11,9 +11,9 @@ from sqlalchemy import select
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.late import LateRules
 from lmcourse.grading.gradebook import Book, Grade
-from lmcourse.grading.records import Place, Record, Sheet
+from lmcourse.grading.records import Record, Sheet
 from lmcourse.grading.versions import digest_of_tests, why_stale
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Place, Verdict
 
 Status = Literal["graded", "pending", "missing", "unreadable"]
 

@@ -1,6 +1,5 @@
 """Scores that the grader could not be sure of, and what a person needs in order to decide them."""
 
-import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +12,7 @@ from lmcourse.grading.results import Result
 from lmcourse.grading.versions import submitted_files
 from lmcourse.runner.doubts import cells_of, stray_prose
 from lmcourse.runner.finding import Found, find_work
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Place, Verdict
 
 
 @dataclass(frozen=True)
@@ -35,21 +34,18 @@ class Desk:
             if cell.is_test:
                 texts = [each.text for each in cells_of(work, cell) if each.is_worked]
             else:
-                texts = (
-                    [work.answer(cell)]
-                    if cell.is_answer and work.answer(cell)
-                    else stray_prose(work)
-                )
+                answer = cell.is_answer and work.answer(cell)
+                texts = [answer] if answer else stray_prose(work)
         place = self._folder.submitted.relative_to(self._folder.root) / student / self._name
         return Evidence(texts, [(place / each).as_posix() for each in found.unread])
 
     def settle(self, decisions: list[tuple[Result, Verdict, float]]) -> None:
         """Enter the points, all or none."""
-        marks: dict[str, dict[tuple[str, str], float]] = {}
+        marks: dict[str, dict[Place, float]] = {}
         for result, verdict, points in decisions:
             if not 0 <= points <= verdict.max_points:
                 raise CourseError(f"{verdict.name} earns from 0 to {verdict.max_points:g} points.")
-            marks.setdefault(result.student, {})[verdict.notebook, verdict.name] = points
+            marks.setdefault(result.student, {})[verdict.place] = points
         with self._folder.gradebook() as gradebook:
             enter(Book(gradebook, self._name), marks)
 
@@ -66,9 +62,6 @@ def proposed(verdict: Verdict) -> float | None:
 
 def points_from(typed: str) -> float:
     try:
-        points = float(typed.replace(",", "."))
+        return float(typed.replace(",", "."))
     except ValueError:
-        points = math.nan
-    if not math.isfinite(points):
-        raise CourseError(f"'{typed}' is not a number of points.")
-    return points
+        raise CourseError(f"'{typed}' is not a number of points.") from None

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.generate import generate
 from lmcourse.grading.preparing import class_scorer
-from lmcourse.grading.records import Place
+from lmcourse.runner.assignment import SourceCell
+from lmcourse.runner.notebook import Cell
 from lmcourse.runner.process import Launcher
 from lmcourse.runner.scoring import Scorer
 from lmcourse.runner.work import Work
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Place, Verdict
 
 
 @dataclass(frozen=True)
@@ -51,24 +52,16 @@ def verify(folder: ClassFolder, name: str, launcher: Launcher) -> list[Finding]:
 def solution_faults(scorer: Scorer) -> dict[Place, str]:
     """A test that the solution fails here may fail any student, through no fault of theirs."""
     return {
-        (each.notebook, each.name): f"Your own solution fails it here. {each.message} Mend the "
-        "test, or this machine and then grade with --force."
+        each.place: f"Your own solution fails it here. {each.message} Mend the test, "
+        "or this machine and then grade with --force."
         for each in _verdicts(scorer, solved=True)
         if not each.passed
     }
 
 
 def _verdicts(scorer: Scorer, solved: bool) -> list[Verdict]:
-    works = [
-        Work(
-            notebook,
-            [
-                replace(each.cell, text=each.full) if solved and each.is_answer else each.cell
-                for each in notebook.cells
-            ],
-        )
-        for notebook in scorer.assignment.notebooks
-    ]
-    return [
-        each for one in scorer.score(works) for each in one.verdicts.values() if not each.written
-    ]
+    def typed(each: SourceCell) -> Cell:
+        return replace(each.cell, text=each.full) if solved and each.is_answer else each.cell
+
+    works = [Work(each, list(map(typed, each.cells))) for each in scorer.assignment.notebooks]
+    return [one.verdicts[test] for one in scorer.score(works) for test in one.work.source.tests]

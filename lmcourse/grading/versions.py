@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from lmcourse.classroom.folder import RECEIPTS, ClassFolder
 from lmcourse.classroom.generate import notebooks_in
-from lmcourse.grading.records import Place, Record
+from lmcourse.grading.records import Record
 from lmcourse.runner.notebook import read_instructors
 from lmcourse.runner.scratch import files_in, support_files
+from lmcourse.verdict import Place
 
 
 def misplaced(folder: ClassFolder, assignment: str) -> list[str]:
@@ -24,8 +25,13 @@ def misplaced(folder: ClassFolder, assignment: str) -> list[str]:
 
 
 def submitted_files(folder: ClassFolder, assignment: str, student: str) -> dict[str, Path]:
-    files = files_in(folder.submitted / student / assignment, folder.coursedir.ignore)
-    return {name: path for name, path in files.items() if name not in RECEIPTS}
+    return work_in(folder.submitted / student / assignment, folder.coursedir.ignore)
+
+
+def work_in(submission: Path, ignore: Sequence[str] = ()) -> dict[str, Path]:
+    return {
+        name: path for name, path in files_in(submission, ignore).items() if name not in RECEIPTS
+    }
 
 
 def autograded_notebooks(folder: ClassFolder, assignment: str, student: str) -> dict[str, Path]:

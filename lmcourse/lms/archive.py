@@ -13,8 +13,9 @@ from pathlib import Path
 
 from lmcourse.errors import CourseError
 from lmcourse.litter import is_litter
+from lmcourse.records import MB
 
-DOWNLOAD_BYTES, DOWNLOAD_FILES = 2048 * 2**20, 100_000
+DOWNLOAD_BYTES, DOWNLOAD_FILES = 2_500 * MB, 100_000
 LITTER = "left by the system or by Jupyter"
 
 
@@ -58,9 +59,8 @@ def entries_of(source: Path) -> list[Entry]:
         raise CourseError(f"There is no file or folder {source}.")
     whole = _entry("", source.name, source.stat().st_size, source.read_bytes, is_plain=True)
     check_total(source, whole.size, 1)
-    return (
-        [whole] if whole.is_notebook and not whole.is_zip else within_limits(in_zip(whole), source)
-    )
+    is_lone = whole.is_notebook and not whole.is_zip
+    return [whole] if is_lone else within_limits(in_zip(whole), source)
 
 
 def within_limits(entries: Iterable[Entry], source: object) -> list[Entry]:
@@ -75,7 +75,7 @@ def within_limits(entries: Iterable[Entry], source: object) -> list[Entry]:
 def check_total(source: object, size: int, files: int) -> None:
     if size > DOWNLOAD_BYTES or files > DOWNLOAD_FILES:
         raise CourseError(
-            f"{source} is too large: it unpacks to more than {DOWNLOAD_BYTES >> 20:,} MB or "
+            f"{source} is too large: it unpacks to more than {DOWNLOAD_BYTES // MB:,} MB or "
             f"{DOWNLOAD_FILES:,} files. Nothing was collected. Collect it in parts."
         )
 

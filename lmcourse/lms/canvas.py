@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from lmcourse.classroom.changes import Changes
-from lmcourse.classroom.students import Student, either, squashed
-from lmcourse.lms.sheets import Cell, column_of, readings_of_points
-from lmcourse.lms.system import Cells, Label, Marks, Row, System
+from lmcourse.classroom.students import either, squashed
+from lmcourse.lms.sheets import Value, column_of, readings_of_points
+from lmcourse.lms.system import Cells, Label, Listed, Marks, System
 
 STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 # lovelaceada_LATE_4021_88112_hw-1.ipynb, or lovelaceada_4021_text.html. Canvas writes the name in
@@ -28,14 +28,14 @@ class Canvas(System):
         is_gradebook = _points_possible(table) or column_of(table[0], "sisuserid sisloginid")
         return column_of(table[0], "id") if is_gradebook else None
 
-    def read_row(self, row: Row, own_id: str) -> Row | str:
+    def read_row(self, row: Listed, own_id: str) -> Listed | str:
         if _points_possible([row.cells]):
             return ""
         if squashed(row.student.name) in _TEST_STUDENT and own_id and not row.student.number:
             return "Left out Canvas's Test Student."
-        return replace(row, student=replace(row.student, canvas=own_id))
+        return replace(row, student=replace(row.student, lms_id=own_id))
 
-    def keep_list(self, changes: Changes, rows: dict[str, Row], table: list[Cells]) -> None:
+    def keep_list(self, changes: Changes, rows: dict[str, Listed], table: list[Cells]) -> None:
         titles = (title for title in table[0] if re.fullmatch(_TITLE, title))
         columns = {title: _points_possible(table).get(title, "") for title in titles}
         changes.write_record("canvas", {"columns": columns})
@@ -68,7 +68,7 @@ class Canvas(System):
 
     def _weight(self, label: Label) -> tuple[bool, ...]:
         is_named = any(each in label.owners for each in self.roster.with_name(label.name))
-        return is_named, bool(self.roster.with_canvas_id(label.number)), bool(label.owners)
+        return is_named, bool(self.roster.with_lms_id(label.number)), bool(label.owners)
 
     def _label(self, match: re.Match[str], name: str) -> Label:
         name, number, roster = name or match["name"], match["number"], self.roster
@@ -77,7 +77,7 @@ class Canvas(System):
         if squashed(name) in _TEST_STUDENT and not roster.with_name(name):
             return replace(label, refusal="it is from Canvas's Test Student")
         named = roster.with_name(name)
-        if known := roster.with_canvas_id(number):
+        if known := roster.with_lms_id(number):
             # A changed name keeps a part of the old one, and is nobody else's.
             kept = [
                 word for word in known[0].name_words if len(word) > 2 and word in squashed(name)
@@ -88,27 +88,21 @@ class Canvas(System):
             return replace(label, refusal=f"{clash}. If they changed it, import a new gradebook")
         # A plain list may use Canvas's numbers as ids.
         numbered = [each for each in roster.with_alias(number) if each in named or not each.name]
-        return replace(label, owners=[each for each in numbered or named if not each.canvas])
+        return replace(label, owners=[each for each in numbered or named if not each.lms_id])
 
-    def newcomer(self, label: Label) -> Student:
-        return Student(label.number, label.name)
-
-    def note_upload(self, student: Student, label: Label) -> None:
-        student.canvas = label.number
-
-    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Cell]]:
-        if not all(student.canvas for student in self.roster.students.values()):
+    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Value]]:
+        if not all(student.lms_id for student in self.roster.students.values()):
             notes.append(
                 "Some students have no Canvas id, so Canvas must find them by number, login or "
                 "name. To be sure of them, run 'lmcourse roster' on a Canvas gradebook export."
             )
         titles, maxima, scores = zip(*(self._column(m, scale, notes) for m in marks), strict=True)
-        rows: list[list[Cell]] = []
+        rows: list[list[Value]] = []
         for id, student in self.roster.students.items():
             # An empty cell erases what Canvas has, such as an "excused" entered by hand.
             if any(id in final for final in scores):
-                login = student.login or ("" if student.canvas or student.number else id)
-                who = [student.name or id, student.canvas, student.number, login, student.section]
+                login = student.login or ("" if student.lms_id or student.number else id)
+                who = [student.name or id, student.lms_id, student.number, login, student.section]
                 rows.append([*who, *(final.get(id) for final in scores)])
         if any(None in row for row in rows):
             notes.append(

@@ -1,13 +1,13 @@
 """Read a class list: an LMS's export or a plain table."""
 
 import re
-from dataclasses import dataclass
+from collections import defaultdict
 from pathlib import Path
 
 from lmcourse.classroom.students import Student, squashed
-from lmcourse.errors import CourseError
+from lmcourse.errors import CourseError, within
 from lmcourse.lms.sheets import column_of, plain_text
-from lmcourse.lms.system import Cells, Row, System
+from lmcourse.lms.system import Cells, Listed, System
 from lmcourse.reading import read_table
 
 # Headings without case, spaces or punctuation; the first that a file has is used.
@@ -23,37 +23,28 @@ HEADINGS = {
 }
 
 
-@dataclass(frozen=True)
 class ClassList:
-    path: Path
-    system: System
-    table: list[Cells]
-    rows: list[Row]  # those of the table that are students
-    notes: list[str]
+    """``rows`` are those of the table that are students, and ``notes`` tell of the others."""
 
-
-def read_class_list(path: Path, systems: list[System]) -> ClassList:
-    table = [
-        {plain_text(str(heading)): plain_text(cell) for heading, cell in cells.items()}
-        for cells in read_table(path, text=True).fillna("").to_dict("records")
-    ]
-    if not table:
-        raise CourseError(f"{path} lists no students.")
-    ids = ((system, system.id_column(table)) for system in systems)
-    system, own = next((system, column) for system, column in ids if column is not None)
-    try:
-        columns = _columns(table[0], own)
-        values = [{field: cells[column] for field, column in columns.items()} for cells in table]
-        read = [
-            _row(system, value, cells)
-            for value, cells in zip(values, table, strict=True)
-            if any(value.values())
-        ]
-    except CourseError as error:
-        raise CourseError(f"In {path}: {error}") from error
-    if not (rows := [row for row in read if isinstance(row, Row)]):
-        raise CourseError(f"{path} lists no students.")
-    return ClassList(path, system, table, rows, [n for n in read if n and isinstance(n, str)])
+    def __init__(self, path: Path, systems: list[System]) -> None:
+        self.path, self.table = (
+            path,
+            [
+                {plain_text(str(heading)): plain_text(cell) for heading, cell in cells.items()}
+                for cells in read_table(path, text=True).fillna("").to_dict("records")
+            ],
+        )
+        if not self.table:
+            raise CourseError(f"{path} lists no students.")
+        ids = ((system, system.id_column(self.table)) for system in systems)
+        self.system, own = next((system, column) for system, column in ids if column is not None)
+        with within(path):
+            columns = _columns(self.table[0], own)
+            read = [_row(self.system, columns, cells) for cells in self.table]
+        self.rows = [row for row in read if isinstance(row, Listed)]
+        self.notes = [note for note in read if note and isinstance(note, str)]
+        if not self.rows:
+            raise CourseError(f"{path} lists no students.")
 
 
 def _columns(cells: Cells, own: str) -> dict[str, str]:
@@ -75,9 +66,11 @@ def _columns(cells: Cells, own: str) -> dict[str, str]:
     return columns
 
 
-def _row(system: System, value: dict[str, str], cells: Cells) -> Row | str:
+def _row(system: System, columns: dict[str, str], cells: Cells) -> Listed | str:
     """The student's row; or, if it is no student's, what to say about it."""
-    has_own, value = "own" in value, dict.fromkeys([*HEADINGS, "own"], "") | value
+    value = defaultdict(str, {field: cells[column] for field, column in columns.items()})
+    if not any(value.values()):
+        return ""
     name = _name(value["name"], value["first"], value["last"])
     ids = [value[field] for field in ("own", "number", "login", "email")]
     if rounded := [id for id in ids if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", id)]:
@@ -87,12 +80,12 @@ def _row(system: System, value: dict[str, str], cells: Cells) -> Row | str:
         )
     own, number, login, email = (re.sub(r"^(\d+)[.,]0+$", r"\1", id) for id in ids)
     student = Student("", name, number, login, email, section=value["section"], listed=True)
-    row = system.read_row(Row(student, cells, value["time"]), own)
+    row = system.read_row(Listed(student, cells, value["time"]), own)
     if isinstance(row, str):
         return row
     # A total or a note that someone added below the list. An LMS gives every student a number.
     is_total = re.fullmatch(r"((total|average|mean|count)\d*)?", squashed("".join([*ids, name])))
-    if is_total or (has_own and not (re.search(r"\d", own) or number or login or email)):
+    if is_total or ("own" in columns and not (re.search(r"\d", own) or number or login or email)):
         return f"Left out the row '{next(filter(None, cells.values()))}', which is not a student's."
     return row
 

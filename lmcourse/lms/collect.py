@@ -11,7 +11,7 @@ from lmcourse.classroom.folder import TIMESTAMP
 from lmcourse.classroom.generate import notebooks_in
 from lmcourse.errors import CourseError
 from lmcourse.lms import archive
-from lmcourse.lms.class_list import read_class_list
+from lmcourse.lms.class_list import ClassList
 from lmcourse.lms.download import Download
 from lmcourse.lms.enrolment import enrol
 from lmcourse.lms.sheets import write_csv
@@ -38,9 +38,9 @@ class Collection:
         if self._folder.solutions.resolve().is_relative_to(source.resolve()):
             raise CourseError(f"{source} holds the class itself. Name the download.")
         systems = Systems(self._folder, self._name)
-        listing = read_class_list(times_file, systems.every) if times_file else None
-        if listing and listing.system.one_assignment_a_file:  # it tells namesakes apart
-            self.notes += enrol(self._changes, listing).notes
+        listing = ClassList(times_file, systems.every) if times_file else None
+        if listing and listing.system.renumbers:  # it tells namesakes apart
+            self.notes += enrol(self._changes, listing)
         sorter = Sorter(Download(source, systems), systems, self._name)
         uploads = sorter.by_student()
         self.fates += [Fate(entry.place, reason=entry.refusal) for entry in sorter.refused]
@@ -57,7 +57,8 @@ class Collection:
             archive.check_total(source, size, files)
             self._stamp(student, unpacker.target, handed_in.get(student))
             self._file(student, upload, unpacker)
-            upload.system.note_upload(systems.roster.students[student], upload.label)
+            if upload.label.number and not upload.system.renumbers:
+                systems.roster.students[student].lms_id = upload.label.number
         have_work = {*uploads, *self._folder.submitters(self._name)}
         absent = [str(each) for id, each in systems.roster.students.items() if id not in have_work]
         self.remarks[f"Nothing from {len(absent)}"] = absent

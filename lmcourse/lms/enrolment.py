@@ -1,81 +1,71 @@
 """Merge a class list into the class. Importing again adds and updates; it removes nobody."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.students import Roster, Student, either, folder_name, some, squashed
-from lmcourse.errors import CourseError
+from lmcourse.errors import CourseError, within
 from lmcourse.lms.class_list import ClassList
-from lmcourse.lms.system import Row
+from lmcourse.lms.system import Listed
 
-IDS = ("canvas", "number", "login", "email")
-
-
-@dataclass
-class Enrolled:
-    rows: dict[str, Row] = field(default_factory=dict)  # by student id
-    added: int = 0
-    notes: list[str] = field(default_factory=list)
+IDS = ("lms_id", "number", "login", "email")
 
 
-def enrol(changes: Changes, listing: ClassList) -> Enrolled:
-    """The caller saves the roster."""
-    system, roster, path = listing.system, listing.system.roster, listing.path
-    enrolled, rows = Enrolled(notes=list(listing.notes)), _distinct(listing)
+def enrol(changes: Changes, listing: ClassList) -> list[str]:
+    """Gives each row its student's id, and returns what to say. The caller saves the roster."""
+    system, roster, notes = listing.system, listing.system.roster, list(listing.notes)
     before = set(roster.students)
-    matches = [_by_id(roster, row.student) or system.known_as(row.number) for row in rows]
-    claimed = {student.id for student in matches if student}
-    namesakes = Counter(
-        squashed(row.student.name) for row, known in zip(rows, matches, strict=True) if not known
-    )
-    for row, known in zip(rows, matches, strict=True):
+    with within(listing.path):
+        rows = _joined(roster, _distinct(listing.rows), notes)
+    if absent := [roster.students[id] for id in sorted(before - rows.keys())]:
+        notes.append(f"Kept {len(absent)} who are not in this list: {some(absent, 10)}")
+    system.keep_list(changes, rows, listing.table)
+    counts = f"Students: {len(rows)}, new: {len(rows.keys() - before)}"
+    return [f"Read a {system.list_name}. {counts}.", *notes]
+
+
+def _joined(roster: Roster, rows: list[Listed], notes: list[str]) -> dict[str, Listed]:
+    """By an id where a row has a known one, and else by a name that only one student has."""
+    before, joined = set(roster.students), dict[str, Listed]()
+    pairs = [(row, _by_id(roster, row.student)) for row in rows]
+    claimed = {known.id for _, known in pairs if known}
+    namesakes = Counter(squashed(row.student.name) for row, known in pairs if not known)
+    for row, known in pairs:
         new = row.student
         named = [each for each in roster.with_name(new.name) if each.id in before]
         is_renamed = known and known.name and not known.name_words & new.name_words
         if is_renamed and named and known not in named:  # as when one column alone was sorted
-            raise CourseError(f"In {path}, the row of {named[0]} has the id of {known}.")
-        if known is None:
-            alike = [each for each in named if each.id not in claimed and not _differ(each, new)]
-            if len(alike) > 1 or (alike and namesakes[squashed(new.name)] > 1):
-                enrolled.notes.append(
-                    f"Left out a row for {new.name}: nothing in it says whether it is "
-                    f"{either(alike)}. Import a list that has both their id and their email."
-                )
-                continue
-            known = alike[0] if alike else None
-        if known is None:
-            stand_in = new.canvas or new.name.casefold()
-            known = Student(folder_name(new.number or new.login or new.email or stand_in))
-            enrolled.added += 1
-        elif known.id in enrolled.rows:
-            first = enrolled.rows[known.id].student
-            raise CourseError(f"In {path}, '{first.name}' and '{new.name}' are both {known}.")
-        _update(known, new)
-        enrolled.rows[roster.put(known).id] = row
-
-    absent = [roster.students[id] for id in sorted(before - enrolled.rows.keys())]
-    if absent:
-        enrolled.notes.append(f"Kept {len(absent)} who are not in this list: {some(absent, 10)}")
-    system.keep_list(changes, enrolled.rows, listing.table)
-    return enrolled
+            raise CourseError(f"The row of {named[0]} has the id of {known}.")
+        alike = [each for each in named if each.id not in claimed and not _differ(each, new)]
+        if not known and alike and max(len(alike), namesakes[squashed(new.name)]) > 1:
+            notes.append(
+                f"Left out a row for {new.name}: nothing in it says whether it is "
+                f"{either(alike)}. Import a list that has both their id and their email."
+            )
+            continue
+        if (known := known or next(iter(alike), None)) and known.id in joined:
+            first = joined[known.id].student
+            raise CourseError(f"'{first.name}' and '{new.name}' are both {known}.")
+        free_id = new.number or new.login or new.email or new.lms_id or new.name.casefold()
+        new.id = roster.put(_updated(known or Student(folder_name(free_id)), new)).id
+        joined[new.id] = row
+    return joined
 
 
-def _distinct(listing: ClassList) -> list[Row]:
+def _distinct(rows: list[Listed]) -> list[Listed]:
     """Drops a repeated row, and refuses two people with one id."""
-    seen: dict[str, Row] = {}
-    for place, row in enumerate(listing.rows):
+    seen: dict[str, Listed] = {}
+    for place, row in enumerate(rows):
         new = row.student
-        id = new.canvas or row.number or new.number or new.login or new.email
-        first = seen.setdefault(id.casefold() or f"row {place}", row)
-        if squashed(first.student.name) != squashed(new.name):
-            both = f"'{first.student.name}' and '{new.name}'"
-            raise CourseError(f"In {listing.path}, {both} have the same id, {id}.")
+        id = new.lms_id or row.number or new.number or new.login or new.email
+        first = seen.setdefault(id.casefold() or f"row {place}", row).student
+        if squashed(first.name) != squashed(new.name):
+            raise CourseError(f"'{first.name}' and '{new.name}' have the same id, {id}.")
     return list(seen.values())
 
 
 def _by_id(roster: Roster, new: Student) -> Student | None:
-    if known := roster.with_canvas_id(new.canvas):
+    if known := roster.with_lms_id(new.lms_id):
         return known[0]
     for kind in ("number", "login", "email"):
         text = getattr(new, kind)
@@ -83,11 +73,11 @@ def _by_id(roster: Roster, new: Student) -> Student | None:
             student
             for student in (roster.with_alias(text) if text else [])
             # A student added from a download has the LMS's number as id, and not this one.
-            if not (student.canvas and (new.canvas or student.canvas == text))
+            if not (student.lms_id and (new.lms_id or student.lms_id == text))
         ]
         if len(found) == 1 and (kind == "number" or not _differ(found[0], new, ("number",))):
             return found[0]
-    return None
+    return roster.students.get(new.id)
 
 
 def _differ(known: Student, new: Student, kinds: tuple[str, ...] = IDS) -> bool:
@@ -100,7 +90,7 @@ def _same(old: str, now: str) -> bool:
     return old.casefold().lstrip("0") == now.casefold().lstrip("0")
 
 
-def _update(known: Student, new: Student) -> None:
+def _updated(known: Student, new: Student) -> Student:
     for kind in (*IDS, "section"):
         old, now = getattr(known, kind), getattr(new, kind)
         if now and not (_same(old, now) and len(old) > len(now)):
@@ -108,3 +98,4 @@ def _update(known: Student, new: Student) -> None:
     if new.name:
         setattr(known, "name" if known.listed_as is None else "listed_as", new.name)
     known.listed = True
+    return known

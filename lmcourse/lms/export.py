@@ -44,7 +44,7 @@ def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale:
 def _chosen(system: System, names: list[str], notes: list[str]) -> list[str]:
     folder, limit = system.folder, f"A {system.list_name} holds one assignment"
     chosen = names or list(filter(folder.submitters, folder.assignments())) or folder.assignments()
-    if not system.one_assignment_a_file or len(chosen) < 2:
+    if not system.renumbers or len(chosen) < 2:
         return chosen
     if names:
         raise CourseError(f"{limit}. Export each on its own.")
@@ -70,17 +70,12 @@ def _standing(system: System, marks: Marks) -> list[str]:
 def _pages(system: System, marks: Marks, notes: list[str]) -> dict[str, Path]:
     """The feedback pages, by the names under which the system takes them."""
     folder, names, unplaced = system.folder, system.feedback_names(marks), []
+    results = [each for each in marks.results if each.status != "missing"]
+    # Marks and extensions may have come since the pages were written.
+    failures = write_feedback(folder, marks.assignment, results)
+    notes += [f"  {student}: {cause}" for student, cause in failures.items()]
     found: dict[str, Path] = {}
-    for result in (each for each in marks.results if each.status != "missing"):
-        student = result.student
-        try:
-            # Marks and extensions may have come since the page was written.
-            write_feedback(folder, marks.assignment, result)
-        except OSError:
-            raise
-        except Exception as error:  # one page must not cost the others theirs
-            notes.append(f"  No feedback for {student}: {error!r}")
-            continue
+    for student in (each.student for each in results if each.student not in failures):
         pages = sorted((folder.feedback / student / marks.assignment).glob("*.html"))
         if student in names:
             found |= {f"{names[student]}{page.stem}-feedback.html": page for page in pages}

@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import Any
 
 from lmcourse.classroom.changes import Changes
-from lmcourse.classroom.students import Student, folder_name, name_keys, some, squashed
+from lmcourse.classroom.students import Student, name_keys, some, squashed
 from lmcourse.errors import CourseError
-from lmcourse.lms.sheets import Cell, cell_of, column_of, readings_of_points
-from lmcourse.lms.system import Cells, Label, Marks, Row, System
+from lmcourse.lms.sheets import Value, cell_of, column_of, readings_of_points
+from lmcourse.lms.system import Cells, Label, Listed, Marks, System
 
 HANDED_IN, MARKED = "Last modified (submission)", "Last modified (grade)"
 # "Feedback comments" is left out: an empty cell would erase a comment typed in Moodle.
@@ -25,18 +25,19 @@ Worksheet = dict[str, dict[str, Any]]  # by participant number: the student's id
 # Ada Lovelace_5531_assignsubmission_file, as a folder or as the start of a file's name. A group
 # has its own number there, or none; a name never has an underscore.
 _NAME = re.compile(r"(?P<name>.+?)(_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
+_DRAFT = "Collected, though Moodle has it as a draft (not submitted)"
 _HIDDEN = re.compile(r"(participant\d*)?")
 
 
 class Moodle(System):
-    key, list_name, one_assignment_a_file = "moodle", "Moodle worksheet", True
+    key, list_name, renumbers = "moodle", "Moodle worksheet", True
 
     def id_column(self, table: list[Cells]) -> str | None:
         ids = (cell_of(cells, "identifier") for cells in table)
         is_worksheet = any(re.match(r"(?i)participant\s*\d", id) for id in ids)
         return column_of(table[0], "identifier") if is_worksheet else None
 
-    def read_row(self, row: Row, own_id: str) -> Row | str:
+    def read_row(self, row: Listed, own_id: str) -> Listed | str:
         who, status = row.student, cell_of(row.cells, "status")
         number = "".join(re.findall(r"(?i)participant\s*(\d+)", own_id))
         if number and _HIDDEN.fullmatch(squashed(who.name + who.number + who.login + who.email)):
@@ -44,16 +45,13 @@ class Moodle(System):
                 "Moodle hid the students' names for anonymous (blind) marking. Choose 'Reveal "
                 "student identities' there, and download the worksheet again."
             )
-        granted = re.findall(r"Extension granted until: (.+?)(?: - |$)", status)
+        granted = re.findall(r"Extension granted until: (.+?)(?: -|$)", status)
         deadlines = (cell_of(row.cells, "duedate"), *granted)
-        remark = (
-            "Collected, though Moodle has it as a draft (not submitted)"
-            if "draft" in status.casefold()
-            else ""
-        )
-        return replace(row, number=number, deadlines=deadlines, remark=remark)
+        remark = _DRAFT if "draft" in status.casefold() else ""
+        who = replace(who, id=self._participants.get(number, ""))
+        return replace(row, student=who, number=number, deadlines=deadlines, remark=remark)
 
-    def keep_list(self, changes: Changes, rows: dict[str, Row], table: list[Cells]) -> None:
+    def keep_list(self, changes: Changes, rows: dict[str, Listed], table: list[Cells]) -> None:
         sheet: Worksheet = {
             row.number: {
                 "student": id,
@@ -74,9 +72,6 @@ class Moodle(System):
         ]
         changes.write_record("moodle", {"worksheets": list(filter(None, sheets))})
 
-    def known_as(self, number: str) -> Student | None:
-        return self.roster.students.get(self._participants.get(number, ""))
-
     def classmates(self, numbers: set[str]) -> dict[str, str]:
         sheets = [{n: row["student"] for n, row in sheet.items()} for sheet in self._worksheets]
         groups = [*map(self._downloaded, self.folder.assignments()), *sheets]
@@ -86,7 +81,8 @@ class Moodle(System):
         if not (match := _NAME.fullmatch(name)):
             return None
         label = Label(match["name"], match["number"] or name, match["file"])
-        known, is_hidden = self.known_as(label.number), squashed(label.name) == "participant"
+        known = self.roster.students.get(self._participants.get(label.number, ""))
+        is_hidden = squashed(label.name) == "participant"
         rows = (sheet[label.number] for sheet in self._worksheets if label.number in sheet)
         names = {key for row in rows for key in name_keys(row["cells"]["Full name"])}
         names |= known.name_keys if known else set()
@@ -101,10 +97,7 @@ class Moodle(System):
             return replace(label, refusal=f"it is named '{label.name}', and {clash}. {advice}")
         return replace(label, owners=self.roster.with_name(label.name))
 
-    def newcomer(self, label: Label) -> Student:
-        return Student(folder_name(label.name.casefold()), label.name)
-
-    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Cell]]:
+    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Value]]:
         sheet, ours = self._worksheet_for(marks[0].assignment), marks[0].max_score
         stated = next((row["cells"]["Maximum Grade"] for row in sheet.values() if row["cells"]), "")
         maximum = min(readings_of_points(stated)) or ours  # Moodle never groups thousands
@@ -121,7 +114,7 @@ class Moodle(System):
                 f"Left out, having no participant number in this assignment: {some(left_out)}. "
                 "Run 'lmcourse roster' on its worksheet and export again."
             )
-        rows: list[list[Cell]] = [[*COLUMNS]]
+        rows: list[list[Value]] = [[*COLUMNS]]
         for number, row in sheet.items():
             student = self.roster.students.get(row["student"], Student())
             cells = {"Email address": student.email} | row["cells"]

@@ -4,9 +4,9 @@ import re
 from pathlib import PurePosixPath
 
 from lmcourse.classroom.folder import ClassFolder
-from lmcourse.classroom.students import Roster, Student, either, folder_name, squashed, words_of
-from lmcourse.lms.sheets import Cell
-from lmcourse.lms.system import Cells, Label, Marks, Row, System
+from lmcourse.classroom.students import Roster, Student, either, squashed, words_of
+from lmcourse.lms.sheets import Value
+from lmcourse.lms.system import Cells, Label, Marks, System
 
 COLUMNS = ("student", "name", "assignment", "score", "max_score", "status")
 _DATE = re.compile(r"(?<!\d)(20\d\d([-_.]\d\d?){2}|(\d\d?[-_.]){2}20\d\d)(?!\d)")
@@ -27,9 +27,6 @@ class Plain(System):
 
     def id_column(self, table: list[Cells]) -> str:
         return ""
-
-    def read_row(self, row: Row, own_id: str) -> Row | str:
-        return row
 
     def label(self, name: str, is_folder: bool) -> Label:
         file = "" if is_folder else name
@@ -84,12 +81,9 @@ class Plain(System):
             return student in bearers
         return is_numbered or bool(_EVERYDAY.fullmatch(word)) or word in words_of(self._assignment)
 
-    def newcomer(self, label: Label) -> Student:
-        return Student(folder_name(label.name), login=label.name)
-
-    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Cell]]:
+    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Value]]:
         names = {id: student.name for id, student in self.roster.students.items()}
-        rows: list[list[Cell]] = [
+        rows: list[list[Value]] = [
             [r.student, names.get(r.student), each.assignment, r.score, r.max_score, r.status]
             for each in marks
             for r in each.results

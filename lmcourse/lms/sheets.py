@@ -12,11 +12,11 @@ from lmcourse.errors import CourseError
 from lmcourse.reading.cells import NUMBER, to_number
 from lmcourse.records import replacing
 
-Cell = str | float | None
+Value = str | float | None
 _FORMULA = r"\s*[=+\-@]"
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+def write_csv(path: Path, rows: Iterable[Sequence[Value]]) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([_written(cell) for cell in row] for row in rows)
 
@@ -47,7 +47,7 @@ def readings_of_points(cell: str) -> set[float]:
     return found or {0}
 
 
-def _written(cell: Cell) -> str:
+def _written(cell: Value) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str):

@@ -1,6 +1,5 @@
 """The work that a class holds for one assignment. Older work never replaces newer."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,8 +7,8 @@ from typing import Any
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock
-from lmcourse.classroom.folder import RECEIPTS, TIMESTAMP
-from lmcourse.litter import is_litter
+from lmcourse.classroom.folder import TIMESTAMP
+from lmcourse.grading.versions import digest_of_files, work_in
 from lmcourse.lms.uploads import Upload
 
 
@@ -37,12 +36,8 @@ class Shelf:
         return self.version(place) if place.exists() else None
 
     def version(self, submission: Path) -> Version:
-        digest = hashlib.sha256()
-        for path in sorted(submission.rglob("*")):
-            name = path.relative_to(submission).as_posix()
-            if path.is_file() and name not in RECEIPTS and not is_litter(name):
-                digest.update(ascii(name).encode() + hashlib.sha256(path.read_bytes()).digest())
-        return Version(submission, digest.hexdigest(), self._clock.handed_in(submission))
+        content = digest_of_files(work_in(submission))
+        return Version(submission, content, self._clock.handed_in(submission))
 
     def why_older(self, student: str, upload: Upload, new: Version) -> str:
         """What shows that the student's present work came after this other version."""
@@ -79,9 +74,7 @@ class Shelf:
         if label.number and (is_present or not known) and not is_outdated:
             said = {"name": label.name, "number": label.number, "attachment": label.attachment}
             self._uploads[student] = {"lms": upload.system.key, "content": new.content} | said
-            self._late = self._late - {student} | (
-                {student} if label.late and is_present else set()
-            )
+            (self._late.add if label.late and is_present else self._late.discard)(student)
         self._time = datetime.now(UTC).isoformat()
 
     def forget(self, student: str) -> None:

@@ -8,16 +8,16 @@ from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.students import Roster, Student
 from lmcourse.grading.results import Result
-from lmcourse.lms.sheets import Cell
+from lmcourse.lms.sheets import Value
 
 Cells = dict[str, str]  # a row of a table, by heading
 
 
 @dataclass(frozen=True)
-class Row:
+class Listed:
     """A row of a class list."""
 
-    student: Student  # without an id yet
+    student: Student  # with an id only if ``number`` is already known
     cells: Cells
     time: str = ""  # when they handed in
     number: str = ""  # the LMS's, if it holds for one assignment only
@@ -64,7 +64,7 @@ class Marks:
 class System(ABC):
     key: str  # as in --format, and in the class's records
     list_name: str
-    one_assignment_a_file = False
+    renumbers = False  # its numbers for students, and so its files, hold for one assignment
 
     def __init__(self, folder: ClassFolder, roster: Roster) -> None:
         self.folder, self.roster = folder, roster
@@ -74,40 +74,29 @@ class System(ABC):
         """The heading of its own ids, if this class list is of its making."""
 
     @abstractmethod
-    def read_row(self, row: Row, own_id: str) -> Row | str:
-        """The row completed; or, if it is no student's, what to say about it."""
-
-    @abstractmethod
     def label(self, name: str, is_folder: bool) -> Label | None:
         """None if it gives no such name to a file or folder."""
 
     @abstractmethod
-    def newcomer(self, label: Label) -> Student:
-        """The student to add for this upload, in a class that has no list."""
-
-    @abstractmethod
-    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Cell]]:
+    def grade_rows(self, marks: list[Marks], scale: bool, notes: list[str]) -> list[list[Value]]:
         """The table that it imports."""
 
     @abstractmethod
     def feedback_names(self, marks: Marks) -> dict[str, str]:
         """The start of each student's file names in a zip that it takes feedback from."""
 
-    # The rest matter only to a system that has something to remember.
+    # The rest matter only to a system that has ids of its own.
 
-    def known_as(self, number: str) -> Student | None:
-        """The student behind a number that holds for one assignment."""
-        return None
+    def read_row(self, row: Listed, own_id: str) -> Listed | str:
+        """The row completed; or, if it is no student's, what to say about it."""
+        return row
 
     def classmates(self, numbers: set[str]) -> dict[str, str]:
         """By student id, the numbers known to be of the same assignment as these."""
         return {}
 
-    def keep_list(self, changes: Changes, rows: dict[str, Row], table: list[Cells]) -> None:  # noqa: B027
+    def keep_list(self, changes: Changes, rows: dict[str, Listed], table: list[Cells]) -> None:  # noqa: B027
         """Store what an export will need. ``rows`` are by student id."""
-
-    def note_upload(self, student: Student, label: Label) -> None:  # noqa: B027
-        """Add to the student what their upload's name tells."""
 
     def forget(self, changes: Changes, student: str) -> None:  # noqa: B027
         """Drop what was stored of a student who is removed."""

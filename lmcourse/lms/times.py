@@ -6,16 +6,18 @@ from datetime import datetime
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock, is_day_first
 from lmcourse.classroom.late import LateRules, set_extensions
-from lmcourse.classroom.students import Student
-from lmcourse.errors import CourseError
+from lmcourse.classroom.students import Roster, Student
+from lmcourse.errors import CourseError, within
 from lmcourse.lms.class_list import ClassList
-from lmcourse.lms.system import Row
 from lmcourse.lms.uploads import Upload
+
+_NO_TIME = {"", "-"}
 
 
 class Times:
+    """A list with the LMS's numbers has been enrolled, so that its rows have their ids."""
+
     def __init__(self, listing: ClassList, uploads: dict[str, Upload], clock: Clock) -> None:
-        self._system = listing.system
         self.handed_in: dict[str, datetime] = {}
         self.remarks: dict[str, list[str]] = defaultdict(list)  # whom each is about
         self._deadlines: dict[str, datetime] = {}
@@ -27,26 +29,23 @@ class Times:
                 f"{listing.path} is the list of another assignment: nobody in the download has "
                 "the number that it gives them. Download both from the same page."
             )
-        rows = [row for row in listing.rows if {row.time, *row.deadlines} - {"", "-"}]
-        if not any(row.time not in ("", "-") for row in rows):
+        rows = [row for row in listing.rows if {row.time, *row.deadlines} - _NO_TIME]
+        if not {row.time for row in rows} - _NO_TIME:
             raise CourseError(f"{listing.path} has no times. Give it the columns 'id,submitted'.")
         day_first = is_day_first(text for row in rows for text in (row.time, *row.deadlines))
 
         def keep_last(times: dict[str, datetime], id: str, *texts: str, end: bool = False) -> None:
-            for text in set(texts) - {"", "-"}:
+            for text in set(texts) - _NO_TIME if id else ():
                 time = clock.read(text, whole_day=end, day_first=day_first)
                 times[id] = max(time, times.get(id, time))
 
-        try:
+        with within(listing.path):
             for row in rows:
-                if student := self._owner(row):
-                    keep_last(self._deadlines, student.id, *row.deadlines, end=True)
-                if student and student.id in dated:
-                    keep_last(self.handed_in, student.id, row.time)
-                    self.remarks[row.remark].append(student.id)
-        except CourseError as error:
-            raise CourseError(f"In {listing.path}: {error}") from error
-        self.remarks.pop("", None)
+                id = row.student.id if row.number else _owner(listing.system.roster, row.student)
+                keep_last(self._deadlines, id, *row.deadlines, end=True)
+                if id in dated:
+                    keep_last(self.handed_in, id, row.time)
+                    self.remarks[row.remark] += [id] if row.remark else []
 
     def grant_extensions(self, changes: Changes, assignment: str) -> None:
         rules = LateRules(changes.folder, assignment)
@@ -59,11 +58,9 @@ class Times:
             set_extensions(changes, assignment, later)
             self.remarks["A later due date in the LMS counts as an extension for"] = sorted(later)
 
-    def _owner(self, row: Row) -> Student | None:
-        if row.number:
-            return self._system.known_as(row.number)
-        who, roster = row.student, self._system.roster
-        student = roster.one(who.number or who.login or who.email or who.canvas or who.name)
-        if (named := roster.with_name(who.name)) and student not in named:
-            raise CourseError(f"A row has the id of {student}, and the name of {named[0]}.")
-        return student
+
+def _owner(roster: Roster, who: Student) -> str:
+    student = roster.one(who.number or who.login or who.email or who.lms_id or who.name)
+    if (named := roster.with_name(who.name)) and student not in named:
+        raise CourseError(f"A row has the id of {student}, and the name of {named[0]}.")
+    return student.id

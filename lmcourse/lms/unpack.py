@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lmcourse.classroom.folder import RECEIPTS
 from lmcourse.lms.archive import Damaged, Entry, in_zip
+from lmcourse.runner.finding import MAX_BYTES, MAX_FILES, TOO_LARGE
 
-STUDENT_BYTES, STUDENT_FILES, NESTING = 100 * 2**20, 1_000, 3
-TOO_LARGE = f"over the limit of {STUDENT_BYTES >> 20} MB or {STUDENT_FILES:,} files a student"
+NESTING = 3
 # Faults of one file's name. Any other, such as a full disk, stops the whole command.
 _BAD_NAME = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EEXIST, errno.EINVAL, errno.EILSEQ)
 
@@ -96,7 +96,7 @@ class Unpacker:
 
     def _has_room(self, entries: list[Entry]) -> bool:
         size = self.size + sum(entry.size for entry in entries)
-        return size <= STUDENT_BYTES and self.files + len(entries) <= STUDENT_FILES
+        return size <= MAX_BYTES and self.files + len(entries) <= MAX_FILES
 
     def _fall_short(self, entry: Entry, reason: str) -> None:
         self.shortfall = reason

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from lmcourse.classroom.students import Student, either
+from lmcourse.classroom.students import Student, either, folder_name
 from lmcourse.lms.archive import Entry
 from lmcourse.lms.download import STRAY, Download
 from lmcourse.lms.system import Label, System
@@ -89,7 +89,7 @@ class Sorter:
         if not owners and not is_someones:
             return STRAY
         if not owners and not self._has_list:
-            return self._systems.roster.put(system.newcomer(label))
+            return self._systems.roster.put(_newcomer(system, label))
         doubt = f"'{label.name or label.number}' is not on the class list"
         doubt = f"it could be from {either(owners)}" if owners else doubt
         way_out = f"run 'lmcourse roster' on a new {system.list_name}"
@@ -109,3 +109,10 @@ class Sorter:
 
     def _refuse(self, upload: Upload, reason: str) -> None:
         self.refused += [entry.refused(reason) for entry in upload.entries]
+
+
+def _newcomer(system: System, label: Label) -> Student:
+    if not label.number:
+        return Student(folder_name(label.name), login=label.name)
+    id = label.name.casefold() if system.renumbers else label.number
+    return Student(folder_name(id), label.name)

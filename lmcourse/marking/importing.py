@@ -13,11 +13,12 @@ from lmcourse.classroom.folder import ClassFolder
 from lmcourse.errors import CourseError
 from lmcourse.grading.gradebook import Book, Comment, Grade
 from lmcourse.grading.preparing import class_assignment
-from lmcourse.grading.records import Mark, Place, Record, Sheet
+from lmcourse.grading.records import Mark, Record, Sheet
 from lmcourse.grading.results import class_results
 from lmcourse.marking.answers import class_key, version_of
 from lmcourse.marking.pages import FORMAT
 from lmcourse.marking.questions import Question, questions_of
+from lmcourse.verdict import Place
 
 MAX_BYTES = 50_000_000
 _CHANGED = "Not entered: the answer, or what it is worth, has changed since the page was made."

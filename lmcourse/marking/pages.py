@@ -102,9 +102,7 @@ def _answers(
     """Those that wait, and those marked on these pages, which a marker may want to revise."""
     found = []
     for each in submissions:
-        (verdict,) = (
-            one for one in each.result.exercises if (one.notebook, one.name) == question.place
-        )
+        (verdict,) = (one for one in each.result.exercises if one.place == question.place)
         sheet = each.record.sheets.get(question.place)
         if verdict.is_pending or (sheet and sheet.version == version_of(each.record, question)):
             found.append((each, each.answer(question, verdict)))

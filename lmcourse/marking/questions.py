@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from lmcourse.grading.records import Place
 from lmcourse.runner.assignment import Assignment, SourceCell, SourceNotebook
 from lmcourse.runner.notebook import Cell, read_instructors
+from lmcourse.verdict import Place
 
 _SCHEME = re.compile(r"(?s)=== BEGIN MARK SCHEME ===(.*?)=== END MARK SCHEME ===")
 _MARKS = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?")

@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from lmcourse.errors import CourseError
 from lmcourse.reading.cells import Row, Stored, Table
+from lmcourse.records import MB
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -36,7 +37,7 @@ def content_of(file: Path) -> bytes:
     except OSError as error:
         raise CourseError(f"{error.strerror}: {file.absolute()}") from None
     if len(content) > MAX_BYTES:
-        raise CourseError(f"It is over {MAX_BYTES // 10**6} MB. Use pandas for a file this large.")
+        raise CourseError(f"It is over {MAX_BYTES // MB} MB. Use pandas for a file this large.")
     for signature, way_out in _FOREIGN.items():
         if re.match(signature, content):
             raise CourseError(way_out)
@@ -60,7 +61,7 @@ def workbook_rows(content: bytes, sheet: str | None, notes: list[str]) -> list[R
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content[:2] == b"PK" else []
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-            raise CourseError(f"It unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB.")
+            raise CourseError(f"It unpacks to over {MAX_UNPACKED_BYTES // MB} MB.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}

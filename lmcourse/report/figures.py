@@ -59,7 +59,7 @@ def exercise_rows(scored: list[Result]) -> list[ExerciseRow]:
     by_place = defaultdict(list)
     for result in scored:
         for each in result.exercises:
-            by_place[each.notebook, each.name].append(each)
+            by_place[each.place].append(each)
     rows = []
     for (_, name), attempts in by_place.items():
         shares = dict.fromkeys(("passed", "named", "wrong", "blank"), 0)

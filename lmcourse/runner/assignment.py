@@ -11,6 +11,7 @@ from lmcourse.errors import CourseError
 from lmcourse.runner import code
 from lmcourse.runner.notebook import Cell, read_instructors
 from lmcourse.runner.scratch import support_files
+from lmcourse.verdict import Place
 
 _DECLARES_EXERCISES = re.compile(rb"lmcourse\.checks|from lmcourse import checks")
 
@@ -19,6 +20,7 @@ _DECLARES_EXERCISES = re.compile(rb"lmcourse\.checks|from lmcourse import checks
 class SourceCell:
     """A cell of the student version. ``full`` has its hidden tests or model answer put back."""
 
+    notebook: str
     index: int
     cell: Cell
     full: str
@@ -27,6 +29,10 @@ class SourceCell:
     @property
     def name(self) -> str:
         return self.cell.grade_id
+
+    @property
+    def place(self) -> Place:
+        return self.notebook, self.name
 
     @property
     def is_code(self) -> bool:
@@ -174,7 +180,7 @@ def _notebook(
     cells = []
     for index, cell in enumerate(notebook.cells):
         text = full.get(cell.grade_id, cell.text) if cell.role != "plain" else cell.text
-        found = SourceCell(index, cell, text, {})
+        found = SourceCell(released.stem, index, cell, text, {})
         if found.is_test:
             found = replace(found, full=generated.get((released.stem, cell.grade_id), text))
             for each in code.statements(found.full):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lmcourse.runner import code
 from lmcourse.runner.assignment import SourceCell
-from lmcourse.runner.scoring import Scored, quoted
+from lmcourse.runner.scoring import Scored
 from lmcourse.runner.work import Work, WorkCell
 from lmcourse.verdict import Verdict
 
@@ -17,15 +17,11 @@ _SENTENCE, _LONG_SENTENCE, _PARAGRAPH = 4, 8, 25  # words
 
 def with_doubts(scored: Scored, reads: dict[SourceCell, set[str]], unread: Sequence[str]) -> Scored:
     """``reads`` has the names that each test is about, and ``unread`` the unused files."""
-    verdicts = dict(scored.verdicts)
+    work, verdicts = scored.work, dict(scored.verdicts)
+    files = f"The submission also holds {', '.join(unread[:3])}." if unread else ""
     for cell, verdict in verdicts.items():
         if verdict.points is not None and not verdict.has_full_points and not verdict.doubt:
-            reasons = (
-                _of_test(scored, cell, reads[cell])
-                if cell.is_test
-                else _of_blank(scored.work, cell)
-            )
-            files = f"The submission also holds {', '.join(unread[:3])}." if unread else ""
+            reasons = _of_test(scored, cell, reads[cell]) if cell.is_test else _of_blank(work, cell)
             verdicts[cell] = replace(verdict, doubt=next(reasons, files))
     return replace(scored, verdicts=verdicts)
 
@@ -58,7 +54,7 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
     needed = code.needed_by(names, work.statements)
     for each in scored.failures:
         if each.reply.error in _OF_THE_MACHINE and each.statement.binds & (needed | {"*"}):
-            yield f"{quoted(each.statement)} {each.reply.failure}, and it may need that."
+            yield f"{each}, and it may need that."
     prose = [cell for cell in work.own_cells if cell.kind != "code"]
     for text in [*(cell.text for cell in prose), *work.margins.values()]:
         if code.bound(code.statements(code.unfenced(text))) & needed:

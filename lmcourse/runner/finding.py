@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from lmcourse.records import MB
 from lmcourse.runner import code
 from lmcourse.runner.assignment import Assignment, SourceNotebook, is_answer_key, squeezed
 from lmcourse.runner.notebook import Cell, Unreadable, read_notebook
 from lmcourse.runner.work import Work
 
-MAX_FILES = 1_000
-MAX_BYTES = 200_000_000
+MAX_FILES, MAX_BYTES = 1_000, 200 * MB
+TOO_LARGE = f"over the limit of {MAX_BYTES // MB} MB or {MAX_FILES:,} files a student"
 MAX_STATEMENTS = 5_000
 # The share of an assignment's lines that a notebook must have, unless it has the answers' names.
 ENOUGH_ALIKE = 0.5
@@ -43,7 +44,7 @@ def find_work(
 ) -> Found:
     """``others`` has the ``lines_of`` other notebooks, by description. Raises ``Unreadable``."""
     if len(files) > MAX_FILES or sum(path.stat().st_size for path in files.values()) > MAX_BYTES:
-        raise Unreadable(f"It has more than {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB.")
+        raise Unreadable(f"It is {TOO_LARGE}.")
     copies: dict[SourceNotebook, dict[str, Work]] = {each: {} for each in assignment.notebooks}
     faults, damaged, rest = [], list[str](), dict(files)
     for name, path in files.items():

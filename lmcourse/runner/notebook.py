@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lmcourse.errors import CourseError
+from lmcourse.errors import CourseError, within
+from lmcourse.records import MB
 
-MAX_BYTES = 100_000_000
+MAX_BYTES = 100 * MB
 MAX_CELLS = 2_000
 MAX_TEXT = 2_000_000
 MAX_CELL_TEXT = 100_000  # a longer cell is run, but neither parsed here nor shown in full
@@ -45,7 +46,7 @@ class Notebook:
 def read_notebook(path: Path) -> Notebook:
     """A student's notebook. Its metadata serves to recognise cells, and decides nothing."""
     if path.stat().st_size > MAX_BYTES:
-        raise Unreadable(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
+        raise Unreadable(f"{path.name} is larger than {MAX_BYTES // MB} MB.")
     content = path.read_bytes()
     if not content.strip():
         raise Unreadable(f"{path.name} is empty.")
@@ -66,10 +67,8 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def read_instructors(path: Path) -> Notebook:
-    try:
+    with within(path.parent):
         return read_notebook(path)
-    except Unreadable as error:
-        raise CourseError(f"In {path.parent}: {error}") from None
 
 
 def joined(text: object) -> str:

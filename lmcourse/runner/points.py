@@ -14,14 +14,17 @@ _ONLY_HIDDEN = "It passes the check that you can run, but not the same check on 
 
 
 def earning(cell: SourceCell, kind: Kind, message: str, points: float | None = 0.0) -> Verdict:
-    most = cell.cell.points
-    return Verdict(cell.name, kind, message, points=points, max_points=most, written=cell.is_marked)
+    return _of(cell, Verdict("", kind, message, written=cell.is_marked), points)
 
 
 def of_check(test: SourceCell, verdict: Verdict) -> Verdict:
-    most, detail = test.cell.points, verdict.detail[:10_000]
-    points = most if verdict.passed else 0.0
-    return replace(verdict, name=test.name, points=points, max_points=most, detail=detail)
+    points = test.cell.points if verdict.passed else 0.0
+    return _of(test, replace(verdict, detail=verdict.detail[:10_000]), points)
+
+
+def _of(cell: SourceCell, verdict: Verdict, points: float | None) -> Verdict:
+    most = cell.cell.points
+    return replace(verdict, notebook=cell.notebook, name=cell.name, points=points, max_points=most)
 
 
 def of_stop(test: SourceCell, cause: str) -> Verdict:
@@ -36,9 +39,7 @@ def of_asserts(test: SourceCell, reply: Reply) -> Verdict:
     if reply.error == "NotImplementedError":
         return earning(test, "not-attempted", "Not attempted.")
     if reply.error:
-        return replace(
-            earning(test, "failed", f"The test {reply.failure}."), detail=reply.traceback
-        )
+        return of_check(test, Verdict("", "failed", f"The test {reply.failure}.", reply.traceback))
     credit = possible if reply.credit is None else reply.credit
     if not isinstance(credit, int | float) or math.isnan(credit) or credit < 0:
         message = "The test ended in False or in a number that cannot be credit."

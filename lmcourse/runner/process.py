@@ -109,10 +109,11 @@ class Process:
 
 
 class Launcher(Protocol):
-    scratch: Path | None  # where to make the folders that notebooks run in
+    scratch: Path | None = None  # where to make the folders that notebooks run in
 
     def prepare(self, modules: Iterable[str], private: Iterable[Path]) -> None:
         """Name the modules that notebooks will import, and folders that they must not read."""
+        return
 
     def start(self, folder: Path) -> Process: ...
 
@@ -120,17 +121,12 @@ class Launcher(Protocol):
         """End every process, and start no more."""
 
 
-class Unconfined:
+class Unconfined(Launcher):
     """Starts a new Python for each notebook, with all the rights of the user."""
-
-    scratch: Path | None = None
 
     def __init__(self) -> None:
         self._running: set[subprocess.Popen[bytes]] = set()
         self._is_closed = False
-
-    def prepare(self, modules: Iterable[str], private: Iterable[Path]) -> None:
-        """Each process imports for itself, and nothing is kept from it."""
 
     def start(self, folder: Path) -> Process:
         if self._is_closed:

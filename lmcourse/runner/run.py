@@ -20,10 +20,14 @@ _MUST_FAIL = code.statements("assert 1 == 2")
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedStatement:
     cell: WorkCell
     statement: code.Statement
     reply: Reply
+
+    def __str__(self) -> str:
+        first_line = self.statement.text.strip().partition("\n")[0]
+        return f"The line '{first_line[:50]}' {self.reply.failure}"
 
 
 class Run:
@@ -53,7 +57,7 @@ class Run:
         self._room = MAX_NOTEBOOK
         self.verdicts: dict[SourceCell, Verdict] = {}
         self.outputs: dict[WorkCell, list[Output]] = {}
-        self.failures: list[Failure] = []
+        self.failures: list[FailedStatement] = []
 
         self._set_id()
         for cell in work.cells:
@@ -69,7 +73,7 @@ class Run:
         self.visible = dict(self.verdicts)
         # Last of all, so that no statement can print what a function saw of them.
         for test, verdict in self.visible.items():
-            if verdict.points or verdict.passed:
+            if verdict.has_credit:
                 self._put_hidden_problems(test)
 
     def _set_id(self) -> None:
@@ -98,7 +102,7 @@ class Run:
                 self._done.append((cell, each))
                 self._set |= set() if each.is_empty_function else each.binds
                 if reply.failure:
-                    self.failures.append(Failure(cell, each, reply))
+                    self.failures.append(FailedStatement(cell, each, reply))
         if cell.origin and cell.origin.is_test and not cell.origin.checks:
             self._asked_at[cell.origin].add(self._keep())
         self._store(cell, outputs)

@@ -1,6 +1,5 @@
 """Scores a student's notebooks against an assignment, deciding each test outside their process."""
 
-import operator
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -13,11 +12,11 @@ from lmcourse.runner import code, points
 from lmcourse.runner.assignment import Assignment, SourceCell, is_answer_key
 from lmcourse.runner.outputs import Output
 from lmcourse.runner.process import Launcher
-from lmcourse.runner.run import Failure, Run
+from lmcourse.runner.run import FailedStatement, Run
 from lmcourse.runner.scratch import Scratch
 from lmcourse.runner.session import Session
 from lmcourse.runner.work import Work, WorkCell
-from lmcourse.verdict import Verdict
+from lmcourse.verdict import Kind, Verdict
 
 CELL_SECONDS = 30  # nbgrader's default
 _REPLACES_LOCKED = "It passes only with the student's own version of a locked cell."
@@ -30,13 +29,12 @@ class Scored:
     work: Work
     verdicts: dict[SourceCell, Verdict]  # for each graded cell, in the assignment's order
     outputs: dict[WorkCell, list[Output]] = field(default_factory=dict)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FailedStatement] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:
         """Each statement that a limit or a crash ended."""
-        stopped = [each for each in self.failures if each.reply.stopped]
-        return [f"{quoted(each.statement)} {each.reply.stopped}." for each in stopped[:10]]
+        return [f"{each}." for each in self.failures if each.reply.stopped][:10]
 
 
 class Scorer:
@@ -72,19 +70,18 @@ class Scorer:
             for test, notebook in tests.items()
         }
         self.data_for = lru_cache(maxsize=32)(self._draw)
-        forms = (
-            [[each.form for each in test.asserts(hidden)] for test in tests]
-            for hidden in (False, True)
+        self._has_hidden_asserts = any(
+            code.forms(test.asserts(hidden=True)) != code.forms(test.asserts(hidden=False))
+            for test in tests
         )
-        self._has_hidden_asserts = operator.ne(*forms)
 
     def score(self, works: Sequence[Work], files: dict[str, Path] | None = None) -> list[Scored]:
         """Run one student's notebooks, beside ``files`` (by default the assignment's own)."""
         files = self.assignment.support if files is None else files
         files = {name: path for name, path in files.items() if not is_answer_key(path)}
         restored = self._score(works, files, overrides=False)
-        has_lost = any(not each.passed for one in restored for each in _tested(one).values())
-        if not (has_lost and any(work.overrides for work in works)):
+        tested = (one.verdicts[test] for one in restored for test in one.work.source.tests)
+        if all(each.passed for each in tested) or not any(work.overrides for work in works):
             return restored
         return list(map(_better, restored, self._score(works, files, overrides=True)))
 
@@ -118,22 +115,18 @@ class Scorer:
                 verdict = points.of_written(cell, work)
             elif full is shown or full.visible[cell].passed:
                 verdict = full.verdicts[cell]
-            elif (
-                shown.verdicts[cell].points
-                or shown.verdicts[cell].passed
-                or full.verdicts[cell].points
-            ):
+            elif shown.verdicts[cell].has_credit or full.verdicts[cell].points:
                 verdict = points.without_hidden(cell, full.verdicts[cell], is_check=False)
             else:
                 verdict = replace(shown.verdicts[cell], doubt=full.verdicts[cell].doubt)
-            if cell.is_test and not (verdict.points or verdict.passed):
+            if cell.is_test and not verdict.has_credit:
                 verdict = self._explained(verdict, cell, work, shown.failures)
-            verdicts[cell] = replace(verdict, notebook=work.source.name)
+            verdicts[cell] = verdict
         tests = {each: full.outputs[each] for each in map(work.official, work.source.tests)}
         return Scored(work, verdicts, shown.outputs | tests, shown.failures)
 
     def _explained(
-        self, verdict: Verdict, test: SourceCell, work: Work, failures: list[Failure]
+        self, verdict: Verdict, test: SourceCell, work: Work, failures: list[FailedStatement]
     ) -> Verdict:
         """Says so where a test found nothing because the answer broke off, or was never begun."""
         answers, names = work.source.answers_to[test], self.reads[test]
@@ -142,15 +135,12 @@ class Scorer:
             is_answer = each.cell.origin in answers[-1:] or each.statement.binds & names
             is_news = found_nothing or (each.reply.stopped and verdict.kind == "failed")
             if is_answer and is_news and each.reply.error != "NotImplementedError":
-                message = f"Your answer cell {each.reply.failure}."
+                kind: Kind = "stopped" if each.reply.stopped else "error"
                 return replace(
-                    verdict, kind="stopped" if each.reply.stopped else "error", message=message
+                    verdict, kind=kind, message=f"Your answer cell {each.reply.failure}."
                 )
-        if (
-            answers
-            and verdict.kind in ("failed", "not-attempted", "no-id")
-            and not work.has_begun(answers[-1], names)
-        ):
+        may_be_blank = verdict.kind == "failed" or not verdict.attempted
+        if answers and may_be_blank and not work.has_begun(answers[-1], names):
             return replace(verdict, kind="not-attempted", message="Not attempted.", detail="")
         return verdict
 
@@ -160,19 +150,10 @@ class Scorer:
             return next((each.data_for(student_id) for each in analyses), None)
 
 
-def quoted(statement: code.Statement) -> str:
-    first_line = statement.text.strip().partition("\n")[0]
-    return f"The line '{first_line[:50]}'"
-
-
-def _tested(scored: Scored) -> dict[SourceCell, Verdict]:
-    return {cell: each for cell, each in scored.verdicts.items() if cell.is_test}
-
-
 def _better(restored: Scored, as_typed: Scored) -> Scored:
     """A check is judged elsewhere, so any way to pass it is fair. An assert can be rigged."""
     verdicts = dict(restored.verdicts)
-    for test, second in _tested(as_typed).items():
+    for test, second in as_typed.verdicts.items():
         if (second.points or 0) > (verdicts[test].points or 0):
             is_sure = not test.asserts(hidden=True)
             verdicts[test] = second if is_sure else replace(verdicts[test], doubt=_REPLACES_LOCKED)

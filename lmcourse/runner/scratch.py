@@ -1,45 +1,35 @@
 """Lists the files of an assignment or a submission, and lays them out for a run."""
 
-import fnmatch
 import os
 import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 from lmcourse.litter import is_litter
 
 
-def files_in(folder: Path, ignore: Sequence[str] = ()) -> dict[str, Path]:
-    """The ordinary files by relative name. Links are left out: one could point at the solutions."""
+def files_in(folder: Path, ignore: Sequence[str] = (), links: bool = False) -> dict[str, Path]:
+    """The files by relative name. A student's links are left out: one could lead to the key."""
     found, waiting = {}, [("", os.fspath(folder))]
     while waiting:
         prefix, directory = waiting.pop()
         with os.scandir(directory) as entries:
             for entry in entries:
-                if _is_ignored(entry.name, ignore):
+                if is_litter(entry.name) or any(fnmatch(entry.name, each) for each in ignore):
                     continue
-                if entry.is_dir(follow_symlinks=False):
+                if entry.is_dir(follow_symlinks=links):
                     waiting.append((f"{prefix}{entry.name}/", entry.path))
-                elif entry.is_file(follow_symlinks=False):
+                elif entry.is_file(follow_symlinks=links):
                     found[prefix + entry.name] = Path(entry.path)
     return dict(sorted(found.items()))
 
 
 def support_files(folder: Path, ignore: Sequence[str] = ()) -> dict[str, Path]:
-    """What an instructor's folder holds beside its notebooks, with the files that it links to."""
-    found = {}
-    for directory, folders, names in os.walk(folder, followlinks=True):
-        ignored = {name for name in folders + names if _is_ignored(name, [*ignore, "*.ipynb"])}
-        folders[:] = set(folders) - ignored
-        for path in (Path(directory, name) for name in set(names) - ignored):
-            found[path.relative_to(folder).as_posix()] = path
-    return dict(sorted(found.items()))
-
-
-def _is_ignored(name: str, patterns: Sequence[str]) -> bool:
-    return is_litter(name) or any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
+    """What an instructor's folder holds beside its notebooks."""
+    return files_in(folder, [*ignore, "*.ipynb"], links=True)
 
 
 class Scratch:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import psutil
 
-MB = 10**6
+from lmcourse.records import MB
+
 # With more, a notebook gives way to the others, or it could make them run out of time.
 _POLITE_THREADS = 8
 

@@ -18,7 +18,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lmcourse.classroom.colab import colab_notebooks
-from lmcourse.classroom.wheel import files_in, library, student_wheel
+from lmcourse.classroom.wheel import contents_of, library, student_wheel
 from tests.course.prose_numbers import untied_numbers
 from tests.notebooks import complaints, outputs, sources
 from tests.support import ROOT
@@ -84,7 +84,9 @@ def main():
     parser.add_argument("--python", default=sys.executable, help="Colab's is 3.13")
     parser.add_argument("--environment", type=Path, help="keep the environment here, for next time")
     options = parser.parse_args()
-    materials = files_in(ROOT / "course", "course") | files_in(ROOT / "solutions", "exercises")
+    materials = contents_of(ROOT / "course", "course") | contents_of(
+        ROOT / "solutions", "exercises"
+    )
     notebooks = colab_notebooks(materials, library())
     notebooks = {name: content for name, content in notebooks.items() if options.part in name}
     pairs = defaultdict(dict)

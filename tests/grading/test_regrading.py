@@ -11,6 +11,7 @@ from datetime import datetime
 import psutil
 import pytest
 
+from lmcourse.classroom.changes import changing
 from lmcourse.classroom.late import Policy, set_due, set_policy
 from lmcourse.errors import CourseError
 from lmcourse.grading.grade import grade
@@ -110,8 +111,9 @@ def test_a_test_added_after_collection_regrades_and_keeps_marks(folder):
 
 
 def test_the_late_penalty_follows_the_final_score_everywhere(folder):
-    set_due(folder, "lines", datetime(2027, 1, 1))
-    set_policy(folder, Policy(per_day=90))
+    with changing(folder) as changes:
+        set_due(changes, "lines", datetime(2027, 1, 1))
+        set_policy(changes, Policy(per_day=90))
     work = released(folder).finished().beside("timestamp.txt", "2027-01-01 10:00:00 UTC")
     hand_in(folder, "ann", work)
     assert regrade(folder).results[0].score == 0

@@ -229,7 +229,7 @@ def claiming(size, name):
 
 def test_a_download_past_the_limit_is_refused_unread(folder):
     said = collect(folder, claiming(3 * 2**30, "kingada_7_1_hw.ipynb"), status=1)
-    assert "more than 2,048 MB" in said
+    assert "more than 2,500 MB" in said
     assert not folder.submitted.exists()
 
 
@@ -244,7 +244,7 @@ def test_one_students_bad_zip_harms_nobody_else(folder):
         "d_4_4_hw.ipynb": "D",
     }
     said = collect(folder, files)
-    assert all(cause in said for cause in ("100 MB", "not a whole zip file", "3 zips deep"))
+    assert all(cause in said for cause in ("200 MB", "not a whole zip file", "3 zips deep"))
     placed = ["1/hw/hw.zip", "2/hw/hw.zip", "3/hw/again.zip", "4/hw/hw.ipynb"]
     assert sorted(files_under(folder.submitted)) == placed
 

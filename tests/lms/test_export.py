@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,8 @@ from lmcourse.lms.canvas import Canvas
 from lmcourse.lms.moodle import Moodle
 from lmcourse.lms.sheets import write_csv
 from lmcourse.lms.system import Marks
-from tests.classroom.fixtures import lmcourse
+from tests.classroom.fixtures import lmcourse, require_confinement
+from tests.classroom.work import mark, plain_notebook
 from tests.lms.commands import collect, enrol
 from tests.lms.downloads import CANVAS_GRADEBOOK, read_csv, save, worksheet
 
@@ -102,3 +105,14 @@ def test_extra_credit_is_capped_for_moodle(folder, scale, maximum):
 def test_a_first_grade_is_not_out_of_date_for_moodle_and_may_be_zero(folder):
     row, _ = moodle_row(folder, 0)
     assert (row["Grade"], row["Last modified (grade)"]) == (0, "Monday, 1 February 2027, 5:03 PM")
+
+
+def test_a_page_that_cannot_be_redone_is_not_sent_stale_and_costs_nobody_else(folder):
+    require_confinement()
+    collect(folder, {f"{id}.ipynb": plain_notebook(folder) for id in ("ada", "bo")})
+    lmcourse("grade", "hw")
+    mark(folder, "hw", "why", {"ada": 1, "bo": 2})
+    (folder.feedback / "ada" / "hw" / "in the way.html").mkdir()
+    assert "ada: No feedback" in lmcourse("export")
+    with ZipFile(folder.root / "grades-hw-feedback.zip") as pages:
+        assert pages.namelist() == ["bo/hw-feedback.html"]

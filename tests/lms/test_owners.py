@@ -179,3 +179,14 @@ def test_another_weeks_download_is_refused(line_class):
     assert "named for 01-fitting-a-line, not hw" in collect(line_class, files, status=1)
     assert everything(line_class) == before
     assert "2 new" in collect(line_class, files, "--force")
+
+
+def test_a_canvas_name_that_reads_as_two_students_is_not_placed(folder):
+    enrol(folder, "Student,ID,SIS Login ID\njsmith,200,short\njsmith_200,4024,long\n")
+    said = collect(folder, {"jsmith_200_4024_88116_hw.ipynb": "?"}, status=1)
+    assert "it could be from jsmith (short) or jsmith_200 (long)" in said
+
+
+def test_a_students_folder_for_another_assignment_stays_out(line_class):
+    collect(line_class, {"ada/hw/hw.ipynb": "A", "ada/01-fitting-a-line/01.ipynb": "?"})
+    assert files_under(line_class.submitted) == {"ada/hw/hw.ipynb": "A"}

@@ -134,3 +134,9 @@ def test_a_name_corrected_in_manage_students_is_kept_everywhere(folder):
     for format in ("csv", "moodle"):
         lmcourse("export", "--format", format)
         assert "Augusta Ada de King" in (folder.root / "grades.csv").read_text(encoding="utf-8")
+
+
+def test_two_rows_never_become_one_student(folder):
+    enrol(folder, "id,name,email\n1,Ada King,ada@example.edu\n")
+    both = "id,name,email\n1,Ada King,\n,Ada Byron,ada@example.edu\n"
+    assert "'Ada King' and 'Ada Byron' are both Ada King (1)" in enrol(folder, both, status=1)

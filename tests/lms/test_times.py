@@ -52,16 +52,19 @@ def test_moodles_overrides_and_extensions_count_and_a_draft_is_named(folder):
         "bo": (f"Submitted for grading - Extension granted until: {later}", due),
         "cy": ("Submitted for grading - 1 day 19 hours late", due),
         "di": ("Draft (not submitted)", due),
+        # Each closing tag of the cell leaves a dash.
+        "ed": (f"Submitted for grading - Extension granted until: {later} -  - ", due),
+        "fi": (f"Submitted for grading - Extension granted until: {later} - ", ""),
     }
     sheet, files = "Identifier,Full name,Status,Due date,Last modified (submission)\n", {}
     for number, (name, (status, until)) in enumerate(people.items()):
         sheet += f'Participant {number},{name},"{status}","{until}","3 February 2027, 12:00 PM"\n'
         files[f"{name}_{number}_assignsubmission_file/hw.ipynb"] = name
     said = collect(folder, files, times=sheet)
-    assert "counts as an extension for: al, bo\n" in said
+    assert "counts as an extension for: al, bo, ed, fi\n" in said
     assert "draft (not submitted): di\n" in said
     rules = LateRules(folder, "hw")
-    assert [rules.assess(name, 10, 10).penalty for name in people] == [0, 0, 2, 2]
+    assert [rules.assess(name, 10, 10).penalty for name in people] == [0, 0, 2, 2, 0, 0]
     lmcourse("extend", "hw", "al", "forever")
     collect(folder, files, times=sheet)
     assert "al: never late" in lmcourse("due", "hw")

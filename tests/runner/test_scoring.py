@@ -91,7 +91,7 @@ def test_any_shuffle_leaves_each_graded_cell_once_and_tests_after_their_answers(
 def test_partial_credit(value, points):
     import numpy as np
 
-    test = SourceCell(0, Cell("code", value, grade_id="t", role="test", points=2), value, {})
+    test = SourceCell("hw", 0, Cell("code", value, grade_id="t", role="test", points=2), value, {})
     credit = _credit(eval(value, {"np": np}))
     assert of_asserts(test, Reply(credit=credit)).points == points
 

@@ -25,6 +25,7 @@ _MATHML_ATTRIBUTES = """display displaystyle mathvariant stretchy fence form acc
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | set(_MATHML.split()),
     attributes={"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}}
+    | dict.fromkeys(("td", "th"), {"rowspan", "colspan"})
     | dict.fromkeys(_MATHML.split(), set(_MATHML_ATTRIBUTES.split())),
     attribute_filter=lambda tag, name, value: value if _is_safe(name, value) else None,
     url_schemes={"http", "https", "mailto", "data"},

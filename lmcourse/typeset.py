@@ -44,7 +44,7 @@ def mathml(latex: str, display: str) -> str:
 
 
 def mathjax(latex: str, display: str) -> str:
-    """A formula left for the MathJax of Canvas or Moodle to set."""
+    """A formula left for an LMS's MathJax to set."""
     body = html.escape(latex, quote=False)
     return rf"\({body}\)" if display == "inline" else rf"$${body}$$"
 

@@ -159,6 +159,11 @@ def fresh(
     )
 
 
+@app.command(hidden=True, context_settings={"allow_extra_args": True})
+def practice() -> None:
+    raise CourseError("Practice is in the notebook. Run 'import lmcourse; lmcourse.practice(5)'.")
+
+
 def _ask_points(most: float, present: float | None) -> float | None:
     keeps = "leaves it unmarked" if present is None else f"keeps {present:g}"
     question = f"Your points, from 0 to {most:g} (Enter {keeps})"

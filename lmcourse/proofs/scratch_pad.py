@@ -1,10 +1,8 @@
 """``lmcourse.derive``: the checker, for any algebra of the student's own."""
 
-import re
-from html import escape
-
 from IPython.display import display
 
+from lmcourse.banner import say
 from lmcourse.colors import GREEN, RED
 from lmcourse.proofs.derivation import Derivation, check
 from lmcourse.proofs.standard import STANDARD
@@ -19,10 +17,7 @@ def derive(text: str) -> Derivation:
         derivation.fail(Flaw("syntax", "notation", "Give the lines as text, in triple quotes."))
     flaw = derivation.flaw
     said = f"✗ {derivation.message}\n{flaw.example}".strip() if flaw else f"✓ {derivation.message}"
-    colour = RED if flaw else GREEN
-    words = re.sub("`([^`]+)`", r"<code>\1</code>", escape(said)).replace("\n", "<br>")
-    style = f"border-left: 4px solid {colour}; background: {colour}1a; padding: 0.5em 0.8em"
-    display({"text/plain": said, "text/html": f'<div style="{style}">{words}</div>'}, raw=True)
+    say(said, RED if flaw else GREEN)
     if derivation.lines:
         shown = {"text/plain": as_text(derivation), "text/markdown": as_markdown(derivation)}
         display(shown, raw=True)

@@ -13,7 +13,7 @@ from lmcourse.workspace.folder import Workspace, chapter_path
 
 
 @dataclass
-class Changes:
+class LaidOut:
     """Each entry is a file of course/ or a folder of exercises/, relative to the workspace."""
 
     added: list[Path] = field(default_factory=list)
@@ -22,13 +22,13 @@ class Changes:
     kept: list[Path] = field(default_factory=list)
 
 
-def lay_out(workspace: Workspace) -> Changes:
+def lay_out(workspace: Workspace) -> LaidOut:
     """Add what is missing, refresh what is untouched, and keep what the learner has edited.
 
     An assignment's folder changes as a whole or not at all, so its notebook and its checks.py
     always come from the same edition.
     """
-    changes = Changes()
+    changes = LaidOut()
     for part in _parts():
         is_new = not (workspace.given / part).exists()
         outdated = outdated_files(workspace, part)

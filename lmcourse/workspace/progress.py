@@ -9,7 +9,7 @@ from lmcourse.workspace.attempt import Attempt, handed_out
 from lmcourse.workspace.edits import fingerprint
 from lmcourse.workspace.folder import Workspace
 from lmcourse.workspace.marks import Written, written_answers
-from lmcourse.workspace.scores import Run, score
+from lmcourse.workspace.scores import Scores, score
 from lmcourse.workspace.solution import has_solution
 
 
@@ -18,7 +18,7 @@ class Standing:
     name: str
     max_points: float
     started: bool
-    run: Run
+    run: Scores
     written: list[Written] = field(default_factory=list)
     tried: set[str] = field(default_factory=set)
     copies: list[str] = field(default_factory=list)  # notebooks that may hold the missing work
@@ -62,7 +62,9 @@ def standings(
         try:
             attempts.append(Attempt.read(workspace, name))
         except (CourseError, OSError) as error:
-            found.append(Standing(name, _max_points(workspace, name), True, Run(fault=str(error))))
+            found.append(
+                Standing(name, _max_points(workspace, name), True, Scores(fault=str(error)))
+            )
     runs = score(workspace, attempts, seconds, announce)
     for attempt in attempts:
         name, written = attempt.name, written_answers(workspace, attempt)

@@ -26,7 +26,7 @@ MAX_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
-class Run:
+class Scores:
     checked: list[Verdict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     fault: str = ""  # why there are no results
@@ -37,14 +37,14 @@ def score(
     attempts: Sequence[Attempt],
     seconds: float,
     announce: Callable[[list[str]], None],
-) -> dict[str, Run]:
+) -> dict[str, Scores]:
     """Each attempt's results. ``announce`` is told which must be run, before the wait."""
-    runs: dict[str, Run] = {}
+    runs: dict[str, Scores] = {}
     waiting: list[tuple[Attempt, str]] = []
     software = _software()
     for attempt in attempts:
         if not attempt.has_own_code:
-            runs[attempt.name] = Run(
+            runs[attempt.name] = Scores(
                 [Verdict(test.name, "not-attempted") for _, test in attempt.cells("test")]
             )
         elif run := _recall(workspace, attempt.name, key := _key(attempt, software), seconds):
@@ -59,7 +59,7 @@ def score(
 
 def _run_all(
     workspace: Workspace, waiting: list[tuple[Attempt, str]], seconds: float
-) -> dict[str, Run]:
+) -> dict[str, Scores]:
     from lmcourse.runner.process import Unconfined
 
     runs = {}
@@ -79,7 +79,7 @@ def _run_all(
     return runs
 
 
-def _run(attempt: Attempt, launcher: "Launcher", seconds: float) -> Run:
+def _run(attempt: Attempt, launcher: "Launcher", seconds: float) -> Scores:
     from lmcourse.runner.finding import files_for_run
     from lmcourse.runner.scoring import Scorer
 
@@ -88,16 +88,16 @@ def _run(attempt: Attempt, launcher: "Launcher", seconds: float) -> Run:
         scorer = Scorer(attempt.assignment, launcher, seconds=seconds)
         scored = scorer.score(attempt.works, files)
     except (CourseError, OSError) as error:
-        return Run(fault=str(error))
+        return Scores(fault=str(error))
     checked = [each for one in scored for each in one.verdicts.values() if not each.written]
-    return Run(checked, [note for notebook in scored for note in notebook.notes])
+    return Scores(checked, [note for notebook in scored for note in notebook.notes])
 
 
-def _recall(workspace: Workspace, name: str, key: str, seconds: float) -> Run | None:
+def _recall(workspace: Workspace, name: str, key: str, seconds: float) -> Scores | None:
     # A damaged record holds nothing that a new run cannot give again.
     with suppress(CourseError, KeyError, TypeError):
         record = read_record(_path(workspace, name))
-        run = Run([Verdict(**each) for each in record["checked"]], record["notes"])
+        run = Scores([Verdict(**each) for each in record["checked"]], record["notes"])
         may_need_longer = seconds > record["seconds"] and any(
             not each.passed for each in run.checked
         )

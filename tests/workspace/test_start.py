@@ -184,3 +184,7 @@ def test_other_options_go_to_jupyterlab(shipped, lmcourse, monkeypatch, typed, f
 
 def test_a_name_with_spaces_and_no_quotes_makes_no_folder(shipped, lmcourse):
     assert "in quotes" in lmcourse("start", "my", "course", "--no-lab", status=1)
+
+
+def test_practice_typed_in_a_terminal_says_where_it_is(lmcourse):
+    assert "lmcourse.practice(5)" in lmcourse("practice", "1-7", status=1)

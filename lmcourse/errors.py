@@ -13,6 +13,8 @@ class CourseError(Exception):
 
 
 def cause_of(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
     return str(error) if isinstance(error, CourseError | OSError) else repr(error)
 
 

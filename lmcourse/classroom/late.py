@@ -51,8 +51,7 @@ class LateRules:
 
     def __init__(self, folder: ClassFolder, assignment: str) -> None:
         self._folder, self._assignment, self._clock = folder, assignment, Clock(folder)
-        record = folder.read_record("late")
-        self.policy = Policy(**record["policy"]) if record.get("policy") else None
+        self.policy, record = policy_of(folder), folder.read_record("late")
         with folder.gradebook() as gradebook:
             found = [entry for entry in gradebook.assignments if entry.name == assignment]
             self.due: datetime | None = found[0].duedate if found else None
@@ -64,7 +63,8 @@ class LateRules:
             }
         for student, until in record.get("extensions", {}).get(assignment, {}).items():
             self.extensions[student] = datetime.fromisoformat(until)
-        self.marked_late = set(folder.read_record(f"collected/{assignment}").get("late", []))
+        collected = folder.read_record(f"collected/{assignment}")
+        self.marked_late, self._after = set(collected.get("late", [])), collected.get("after", {})
         self._plugin = AssignLatePenalties(config=folder.config).plugin_class(config=folder.config)
 
     def assess(self, student: str, score: float, max_score: float) -> Lateness:
@@ -76,18 +76,28 @@ class LateRules:
             if self.due and until != EXCUSED:
                 raise
             submitted = None
-        if submitted is None and until != EXCUSED and student in self.marked_late:
-            return Lateness(None, note="The LMS marks it late but gives no time: no penalty.")
-        if not submitted or not self.due or submitted <= (due := max(self.due, until or self.due)):
-            return Lateness(submitted)
-        late = submitted - due
+        # Work without a time is no earlier than the version that it replaced.
+        earliest = submitted or datetime.fromisoformat(self._after.get(student, "0001-01-01"))
+        late = earliest - max(self.due or EXCUSED, until or datetime.min)
+        if late <= timedelta(0):
+            is_excused = until == EXCUSED or (until and submitted)
+            if student not in self.marked_late or is_excused or (submitted and not self.due):
+                return Lateness(submitted)
+            why = "its time is not after the due date" if submitted else "gives no time"
+            return Lateness(submitted, note=f"The LMS marks it late but {why}: no penalty.")
         if self.policy:
             penalty = self.policy.penalty(late, max_score)
         else:
             penalty = self._plugin.late_submission_penalty(student, score, late.total_seconds())
         penalty = round(max(0.0, min(penalty or 0.0, score)), 6)
         cost = f"{penalty:g} off the score" if penalty else "no penalty"
-        return Lateness(submitted, penalty, f"Late by {_in_words(late)}: {cost}.")
+        bound = "" if submitted else " or more, like the version before it"
+        return Lateness(submitted, penalty, f"Late by {_in_words(late)}{bound}: {cost}.")
+
+
+def policy_of(folder: ClassFolder) -> Policy | None:
+    stored = folder.read_record("late").get("policy")
+    return Policy(**stored) if stored else None
 
 
 def set_due(changes: Changes, assignment: str, due: datetime | None) -> None:

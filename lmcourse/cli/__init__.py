@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 
 from lmcourse.cli import classroom, exams, grade, learner, marking, settle, slides, submissions
 from lmcourse.cli.console import spell_missing_symbols
-from lmcourse.errors import CourseError
+from lmcourse.errors import CourseError, cause_of
 
 
 class Commands(TyperGroup):
@@ -22,7 +22,7 @@ class Commands(TyperGroup):
         try:
             return super().invoke(ctx)
         except (CourseError, OSError) as error:
-            typer.echo(f"Error: {error}", err=True)
+            typer.echo(f"Error: {cause_of(error)}", err=True)
             raise typer.Exit(1) from error
 
 

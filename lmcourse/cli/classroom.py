@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from lmcourse.errors import CourseError
+
 app = typer.Typer()
 PANEL = "Teaching"
 Name = Annotated[str, typer.Argument(metavar="NAME", help="An assignment: its name or number.")]
@@ -124,7 +126,7 @@ def due(
     typer.echo(
         f"{name} is due {clock.show(rules.due)}." if rules.due else f"{name} has no due date."
     )
-    typer.echo(f"Late work loses {rules.policy}." if rules.policy else "No late policy is set.")
+    typer.echo(_in_force(rules.policy))
     for student, until in sorted(rules.extensions.items()):
         typer.echo(f"  {student}: {'never late' if until == late.EXCUSED else clock.show(until)}")
 
@@ -132,20 +134,27 @@ def due(
 @app.command(rich_help_panel=PANEL)
 def late_policy(
     per_day: Annotated[
-        float, typer.Option(min=0, max=100, help="Percent of the points possible, per day begun.")
-    ],
+        float | None, typer.Option(min=0, max=100, help="Percent of the points, per day begun.")
+    ] = None,
     at_most: Annotated[float, typer.Option(min=0, max=100, help="The largest percentage.")] = 100,
     grace: Annotated[int, typer.Option(min=0, max=100_000, help="Minutes that cost nothing.")] = 0,
 ) -> None:
-    """Set what late work loses from its final score, in every assignment with a due date."""
+    """Set what late work loses from its final score. Without options, show it."""
     from lmcourse.classroom import late
     from lmcourse.classroom.changes import changing
     from lmcourse.classroom.folder import ClassFolder
 
-    policy = late.Policy(per_day, at_most, grace)
-    with changing(ClassFolder.here()) as changes:
-        late.set_policy(changes, policy)
-    typer.echo(f"Late work loses {policy}.")
+    folder = ClassFolder.here()
+    if per_day is not None:
+        with changing(folder) as changes:
+            late.set_policy(changes, late.Policy(per_day, at_most, grace))
+    elif (at_most, grace) != (100, 0):
+        raise CourseError("Give the whole policy, as in --per-day 10 --at-most 50 --grace 15.")
+    typer.echo(_in_force(late.policy_of(folder)))
+
+
+def _in_force(policy: object) -> str:
+    return f"Late work loses {policy}." if policy else "No late policy is set."
 
 
 @app.command(rich_help_panel=PANEL)
@@ -176,5 +185,9 @@ def extend(
         else:
             time = clock.read(until, whole_day=True)
             outcome = f"has until {clock.show(time)}"
+            if (usual := late.LateRules(folder, name).due) and time < usual:
+                raise CourseError(
+                    f"{clock.show(time)} is before the due date, {clock.show(usual)}."
+                )
         late.set_extensions(changes, name, {who.id: time})
     typer.echo(f"In {name}, {who} {outcome}.")

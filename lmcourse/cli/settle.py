@@ -21,7 +21,7 @@ _MAX_LINES = 30
 @app.command(rich_help_panel=PANEL)
 def settle(
     name: Name,
-    student: Annotated[str | None, typer.Argument(help="A student's id; by default all.")] = None,
+    student: Annotated[str | None, typer.Argument(help="An id or name; by default all.")] = None,
     accept: Annotated[
         bool, typer.Option("--accept", help="Make each pending score final as it stands.")
     ] = False,
@@ -32,15 +32,17 @@ def settle(
 ) -> None:
     """See why each score is pending, then accept it or set it."""
     from lmcourse.classroom.folder import ClassFolder
+    from lmcourse.classroom.students import Roster
     from lmcourse.grading.results import class_results, standing
     from lmcourse.grading.settling import Desk, proposed
 
     folder = ClassFolder.here()
     name = folder.assignment(name)
+    student = Roster(folder).one(student).id if student else None
     results = [each for each in class_results(folder, name) if student in (None, each.student)]
-    if student and not (results and results[0].exercises):
-        cause = results[0].reason if results else "The class has no student with that id."
-        raise CourseError(f"There is no score of '{student}' to settle. {cause}")
+    if student and not results[0].exercises:
+        way_out = "" if results[0].status == "pending" else " Enter any score for it in your LMS."
+        raise CourseError(f"There is no score of {student} to settle. {results[0].reason}{way_out}")
     if set_to and not student:
         raise CourseError(f"Name the student: lmcourse settle {name} STUDENT --set {set_to[0]}")
     desk = Desk(folder, name)
@@ -54,6 +56,8 @@ def settle(
         decisions = accepted + [(results[0], *_given(results[0], each)) for each in set_to or []]
         desk.settle(decisions)
         typer.echo(f"Scores entered: {len(decisions)}.")
+        if accept and (left := len(cases) - len(accepted)):
+            typer.echo(f"Left, since there is no one score to accept: {left}.")
     else:
         for number, (result, verdict) in enumerate(cases, 1):
             typer.echo(f"[{number} of {len(cases)}] {_described(desk, result, verdict)}\n")

@@ -70,11 +70,6 @@ def collect(
     lines += [f"{remark}: {some(whom)}" for remark, whom in done.remarks.items() if whom]
     if times:
         lines.append(f"Times without a zone were read in {clock.name}.")
-    if untimed := done.counts["untimed"]:
-        lines.append(
-            f"The download carries no time of submission for {untimed}, so no late penalty "
-            "applies to them. To give the times, collect again with --times FILE."
-        )
     typer.echo("\n".join([*lines, *_faults(done), f"What became of every file: {done.log}"]))
 
 

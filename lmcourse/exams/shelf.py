@@ -24,6 +24,11 @@ def folder_for(root: Path, title: str) -> Path:
             f"{title[:LONGEST_TITLE]!r} will not do as a title. Give a line of up to "
             f'{LONGEST_TITLE} characters, such as "Mid-term".'
         )
+    for other in (root / FOLDER).glob("*"):
+        if other.name != name and other.name.casefold() == name.casefold():
+            raise CourseError(
+                f"There is an exam '{other.name}'. Spell it so, or choose another title."
+            )
     return root / FOLDER / name
 
 

@@ -105,8 +105,7 @@ def _else_changed(new: Verdict, grade: Grade, record: Record, before: Record, se
 
 
 def _dated(comment: str | None, mark: float | None) -> str | None:
-    """The marker's comment and mark, kept in sight but plainly about another text."""
-    if mark is None and (not comment or comment.startswith(EARLIER)):
+    """The marker's comment, kept in sight but plainly about another text."""
+    if not comment or (mark is None and comment.startswith(EARLIER)):
         return comment
-    marked = "" if mark is None else f", marked {mark:g}"
-    return f"{EARLIER}{marked}: {comment}" if comment else f"{EARLIER}{marked}."
+    return f"{EARLIER}{'' if mark is None else f', marked {mark:g}'}: {comment}"

@@ -108,7 +108,7 @@ def standing(assignment: str, results: list[Result]) -> str:
     line = f"{assignment}: {listed or 'no students'}."
     if waiting := sum(each.status == "pending" and each.score is None for each in results):
         line += f" Not graded yet: {waiting}; run 'lmcourse grade {assignment}'."
-    if doubted := sum(bool(each.doubts) for each in results):
+    if doubted := sum(bool(each.doubt) for result in results for each in result.exercises):
         line += f" To settle: {doubted}; run 'lmcourse settle {assignment}'."
     return line
 

@@ -21,6 +21,8 @@ from lmcourse.lms.times import Times
 from lmcourse.lms.unpack import Fate, Unpacker, as_sent
 from lmcourse.lms.uploads import Sorter, Upload
 
+_UNTIMED = "No time of submission (--times FILE gives it, for a late penalty) for"
+
 
 class Collection:
     """One run of ``collect``. With ``force``, the download counts as the newest work."""
@@ -30,7 +32,7 @@ class Collection:
         self._folder, self._shelf = changes.folder, Shelf(changes, name, clock)
         self.log = self._folder.root / "reports" / f"{name}-files.csv"
         self.fates: list[Fate] = []
-        self.counts: Counter[str] = Counter()  # of new, changed, unchanged and untimed work
+        self.counts: Counter[str] = Counter()  # of new, changed and unchanged work
         self.remarks: dict[str, list[str]] = defaultdict(list)  # whom each is about
         self.notes: list[str] = []
 
@@ -118,13 +120,20 @@ class Collection:
         """Returns whether the student's work is now new, changed or unchanged."""
         if upload.label.late:
             self.remarks[f"Marked late by {upload.system.key.title()}"].append(student)
-        if present and present.is_same_as(new):
-            self.counts["untimed"] += not (new.time or present.time)
+        if upload.label.number and not self._force and self._shelf.has_old_time(student, new):
+            self.remarks["The time given is an earlier upload's, so is not used, for"].append(
+                student
+            )
+            (new.place / TIMESTAMP).unlink()
+            new = replace(new, time=None)
+        is_same = present and present.is_same_as(new)
+        if not (new.time or (present and is_same and present.time)):
+            self.remarks[_UNTIMED].append(student)
+        if present and is_same:
             if new.time and not present.time:
                 self._shelf.put_time(student, new)
             return "unchanged"
-        self.counts["untimed"] += not new.time
-        self._shelf.put(student, new)
+        self._shelf.put(student, new, after=None if self._force else present)
         if not present:
             return "new"
         self.remarks["Earlier versions are kept in replaced/ for"].append(student)

@@ -1,6 +1,7 @@
 """Merge a class list into the class. Importing again adds and updates; it removes nobody."""
 
 from collections import Counter
+from fnmatch import fnmatchcase
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.students import Roster, Student, either, folder_name, some, squashed
@@ -30,6 +31,7 @@ def _joined(roster: Roster, rows: list[Listed], notes: list[str]) -> dict[str, L
     pairs = [(row, _by_id(roster, row.student)) for row in rows]
     claimed = {known.id for _, known in pairs if known}
     namesakes = Counter(squashed(row.student.name) for row, known in pairs if not known)
+    _restore_zeros(pairs)
     for row, known in pairs:
         new = row.student
         named = [each for each in roster.with_name(new.name) if each.id in before]
@@ -50,6 +52,15 @@ def _joined(roster: Roster, rows: list[Listed], notes: list[str]) -> dict[str, L
         new.id = roster.put(_updated(known or Student(folder_name(free_id)), new)).id
         joined[new.id] = row
     return joined
+
+
+def _restore_zeros(pairs: list[tuple[Listed, Student | None]]) -> None:
+    """A list that has lost the zeros of known numbers, all of one width, has lost the others'."""
+    numbers = [(row.student.number, known.number) for row, known in pairs if known and known.number]
+    widths = {len(old) for _, old in numbers}
+    if len(widths) == 1 and any(now != old and now == old.lstrip("0") for now, old in numbers):
+        for new in (row.student for row, _ in pairs if row.student.number.isdecimal()):
+            new.number = new.number.zfill(*widths)
 
 
 def _distinct(rows: list[Listed]) -> list[Listed]:
@@ -77,7 +88,10 @@ def _by_id(roster: Roster, new: Student) -> Student | None:
         ]
         if len(found) == 1 and (kind == "number" or not _differ(found[0], new, ("number",))):
             return found[0]
-    return roster.students.get(new.id)
+    # A spreadsheet drops leading zeros, and writes "?" for each letter that its encoding lacks.
+    spoilt = roster.with_any_id(new.number) if "?" in new.name else []
+    alike = (each for each in spoilt if fnmatchcase(each.name, new.name))
+    return roster.students.get(new.id) or next(alike, None)
 
 
 def _differ(known: Student, new: Student, kinds: tuple[str, ...] = IDS) -> bool:
@@ -95,7 +109,7 @@ def _updated(known: Student, new: Student) -> Student:
         old, now = getattr(known, kind), getattr(new, kind)
         if now and not (_same(old, now) and len(old) > len(now)):
             setattr(known, kind, now)
-    if new.name:
+    if new.name and not (known.name and "?" in new.name):
         setattr(known, "name" if known.listed_as is None else "listed_as", new.name)
     known.listed = True
     return known

@@ -1,6 +1,9 @@
 """Write the grades, and pack the feedback to go back with them."""
 
+import filecmp
+import shutil
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -37,7 +40,13 @@ def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale:
                     for member, page in pages.items():
                         archive.write(page, member)
                 notes.append(f"  Feedback: {path}")
-        write_csv(output, rows)
+        write_csv(draft := drafts.enter_context(replacing(output)), rows)
+        if output.exists() and not filecmp.cmp(output, draft, shallow=False):
+            # It may be the LMS's own gradebook, or an export that was filled in by hand.
+            name = f"{output.stem}-{datetime.now():%Y-%m-%d-%H%M%S-%f}{output.suffix}"
+            kept = folder.root / "reports" / "overwritten" / name
+            shutil.copyfile(output, drafts.enter_context(replacing(kept)))
+            notes.append(f"The file that was there is kept as {kept}")
     return [f"Wrote {output}", *notes]
 
 
@@ -59,10 +68,11 @@ def _standing(system: System, marks: Marks) -> list[str]:
     if not isinstance(system, Plain) and any(each.status != "graded" for each in results):
         lines.append(f"  Only graded work has a score. 'lmcourse report {name}' names the rest.")
     rules = LateRules(system.folder, name)
-    untimed = [each for each in results if each.score is not None and each.submitted is None]
+    unpenalised = [each for each in results if each.score is not None and not each.late_penalty]
+    untimed = [each.student for each in unpenalised if each.submitted is None]
     if untimed and rules.due and rules.policy:
-        lines.append(f"  No time of submission, and so no late penalty: {len(untimed)}.")
-    if marked_late := [each.student for each in untimed if each.student in rules.marked_late]:
+        lines.append(f"  No time of submission, and so no late penalty: {some(untimed)}")
+    if marked_late := [each for each in untimed if each in rules.marked_late]:
         lines.append(f"  Marked late by the LMS, not penalised here: {some(marked_late)}")
     return lines
 

@@ -29,6 +29,7 @@ class Shelf:
         stored = changes.folder.read_record(f"collected/{assignment}")
         self._uploads: dict[str, dict[str, Any]] = stored.get("uploads", {})  # to an LMS
         self._late = set(stored.get("late", []))
+        self._after = stored.get("after", {})  # the time of what untimed work replaced
         self._time = stored.get("time", "")
 
     def present(self, student: str) -> Version | None:
@@ -41,8 +42,7 @@ class Shelf:
 
     def why_older(self, student: str, upload: Upload, new: Version) -> str:
         """What shows that the student's present work came after this other version."""
-        places = [self._place_of(student), *self._copies_of(student).glob("*")]
-        earlier, known = list(map(self.version, places)), self._uploads.get(student, {})
+        earlier, known = self._versions(student), self._uploads.get(student, {})
         if new.time and any(each.time and each.time > new.time for each in earlier):
             return "later work is already collected"
         if upload.label.attachment and known.get("attachment"):
@@ -54,15 +54,25 @@ class Shelf:
         is_sent_again = new.time and any(seen) and new.time > max(filter(None, seen))
         return "it was collected before, and replaced since" if seen and not is_sent_again else ""
 
+    def has_old_time(self, student: str, new: Version) -> bool:
+        """Whether its time is that of another version, as when last week's times are given."""
+        contents = {each.content for each in self._versions(student) if each.time == new.time}
+        return bool(new.time and contents and new.content not in contents)
+
     def follows(self, student: str, upload: Upload, new: Version, present: Version) -> bool:
         """Whether anything shows that work which is not older is indeed the later."""
         is_last_upload = self._uploads.get(student, {}).get("content") == present.content
         return bool((new.time and present.time) or (upload.label.attachment and is_last_upload))
 
-    def put(self, student: str, new: Version) -> None:
+    def put(self, student: str, new: Version, after: Version | None) -> None:
+        """``after`` is a version that it is known to follow."""
         copy = self._copies_of(student) / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
         self._changes.put(new.place, self._place_of(student), keep_as=copy)
-        self._late.discard(student)
+        if not after:
+            self._late.discard(student)
+            self._after.pop(student, None)
+        elif after.time:
+            self._after[student] = after.time.isoformat()
 
     def put_time(self, student: str, new: Version) -> None:
         self._changes.put(new.place / TIMESTAMP, self._place_of(student) / TIMESTAMP)
@@ -79,12 +89,19 @@ class Shelf:
 
     def forget(self, student: str) -> None:
         self._uploads.pop(student, None)
+        self._after.pop(student, None)
         self._late.discard(student)
 
     def save(self) -> None:
         if self._time:
             record = {"uploads": self._uploads, "late": sorted(self._late), "time": self._time}
+            record["after"] = self._after
             self._changes.write_record(f"collected/{self._assignment}", record)
+
+    def _versions(self, student: str) -> list[Version]:
+        """The present one first."""
+        places = [self._place_of(student), *self._copies_of(student).glob("*")]
+        return [self.version(place) for place in places if place.exists()]
 
     def _place_of(self, student: str) -> Path:
         return self._changes.folder.submitted / student / self._assignment

@@ -87,11 +87,13 @@ class Sorter:
         is_work = any(each.is_notebook or each.is_zip for each in upload.entries)
         is_someones = label.number or (label.name and is_work and system is self._download.system)
         if not owners and not is_someones:
-            return STRAY
+            return f"{STRAY}: if it is work, name it by the student's id" if is_work else STRAY
         if not owners and not self._has_list:
             return self._systems.roster.put(_newcomer(system, label))
         doubt = f"'{label.name or label.number}' is not on the class list"
         doubt = f"it could be from {either(owners)}" if owners else doubt
+        if system.renumbers:
+            return f"{doubt}: collect again, with --times and this assignment's {system.list_name}"
         way_out = f"run 'lmcourse roster' on a new {system.list_name}"
         way_out = way_out if label.number else f"name it by the student's id alone, or {way_out}"
         return f"{doubt}: {way_out}, then collect again"

@@ -21,7 +21,8 @@ from lmcourse.marking.questions import Question, questions_of
 from lmcourse.verdict import Place
 
 MAX_BYTES = 50_000_000
-_CHANGED = "Not entered: the answer, or what it is worth, has changed since the page was made."
+_CHANGED = "the answer, or what it is worth, has changed since the page was made"
+_GONE = "its student or question is no longer in the class"
 
 
 @dataclass
@@ -49,8 +50,9 @@ def import_marks(folder: ClassFolder, name: str, paths: Sequence[Path]) -> Impor
                 for key, (version, mark) in marks.items():
                     id, place = owners.get(key, ("?", ("", "?")))
                     if id not in current or version != version_of(records[id], questions[place]):
+                        why = f"Not entered: {_CHANGED if key in owners else _GONE}."
                         imported.faults.append(
-                            (id, place[1], f"{marker} gave {mark['points']:g}. {_CHANGED}")
+                            (id, place[1], f"{marker} gave {mark['points']:g}. {why}")
                         )
                     else:
                         _file(records[id], questions[place], marker, mark)

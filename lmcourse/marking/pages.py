@@ -30,14 +30,16 @@ def write_pages(folder: ClassFolder, name: str, typed: str | None) -> dict[Path,
     """Returns each page, with how many answers in it are still to be marked."""
     with folder.lock():
         plan = folder.read_record(f"marking/{name}")
+        spelt = {each.casefold(): each for each in plan.get("everyone", [])}
         markers = _markers(typed) if typed is not None else plan.get("markers", [ONLY_MARKER])
+        markers = [spelt.get(each.casefold(), each) for each in markers]
         desk = Desk(folder, name)
         submissions = _submissions(folder, name, desk)
         asked: dict[str, list[dict[str, Any]]] = {marker: [] for marker in markers}
         owners: dict[str, dict[str, Submission]] = {marker: {} for marker in markers}
         division = plan.get("division", {})
         for question in questions_of(desk.assignment).values():
-            answers = _answers(question, submissions)
+            answers = _answers(question, submissions, markers)
             division |= divide(list(answers), markers, division, not question.cell.is_test)
             theirs = defaultdict(list)
             for key, (submission, answer) in answers.items():
@@ -97,14 +99,15 @@ def _submissions(folder: ClassFolder, name: str, desk: Desk) -> list[Submission]
 
 
 def _answers(
-    question: Question, submissions: list[Submission]
+    question: Question, submissions: list[Submission], markers: list[str]
 ) -> dict[str, tuple[Submission, dict[str, Any]]]:
-    """Those that wait, and those marked on these pages, which a marker may want to revise."""
+    """Those that wait, and those that this team has marked and may want to revise."""
     found = []
     for each in submissions:
         (verdict,) = (one for one in each.result.exercises if one.place == question.place)
         sheet = each.record.sheets.get(question.place)
-        if verdict.is_pending or (sheet and sheet.version == version_of(each.record, question)):
+        marks = sheet.marks if sheet and sheet.version == version_of(each.record, question) else {}
+        if verdict.is_pending or marks.keys() & markers:
             found.append((each, each.answer(question, verdict)))
     found.sort(key=lambda each: each[1]["key"])  # so that no order tells a name
     order = similar_together([Markup(answer["html"]).striptags() for _, answer in found])

@@ -26,6 +26,10 @@ def write_report(folder: ClassFolder, name: str, output: Path) -> list[Result]:
     def with_status(status: str) -> dict[str, list[Result]]:
         return _by_reason([(each, each.reason) for each in results if each.status == status])
 
+    def lateness(result: Result) -> str:
+        is_untimed = rules.due and result.submitted is None
+        return result.late_note or ("No time is known, so no penalty." if is_untimed else "")
+
     page = markup.template(Path(__file__).with_name("report.html")).render(
         titled=lambda section: titled(section, folder.chapter_folders),
         missed=figures.missed_items(scored),
@@ -35,7 +39,6 @@ def write_report(folder: ClassFolder, name: str, output: Path) -> list[Result]:
         colors=colors,
         results=results,
         scored=scored,
-        untimed=sum(result.submitted is None for result in scored),
         distribution=figures.distribution(scored) if scored else None,
         exercises=figures.exercise_rows(scored),
         mistakes=mistakes,
@@ -43,7 +46,7 @@ def write_report(folder: ClassFolder, name: str, output: Path) -> list[Result]:
             "Unreadable": with_status("unreadable"),
             "Missing": with_status("missing"),
             "Personal-data ids": _by_reason([(r, flags.get(r.student, "")) for r in results]),
-            "Late": _by_reason([(each, each.late_note) for each in results]),
+            "Late": _by_reason([(each, lateness(each)) for each in scored]),
             "Notes from grading": _by_reason([(r, note) for r in results for note in r.notes]),
             "Pending": with_status("pending"),
         },

@@ -192,3 +192,8 @@ def test_a_student_is_told_what_a_proof_may_quote(folder, name, is_told):
     lmcourse("exam", "Quiz", "--only", name)
     files = contents(folder.root / "exams/Quiz")
     assert {b"may quote" in files[file] for file in ("paper-1.html", "moodle.xml")} == {is_told}
+
+
+def test_a_title_in_another_case_makes_no_second_exam(folder):
+    lmcourse("exam", "Quiz", *QUICK)
+    assert "There is an exam 'Quiz'" in lmcourse("exam", "quiz", *QUICK, status=1)

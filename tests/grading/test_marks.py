@@ -121,7 +121,7 @@ def test_settling_shows_the_cause_and_takes_a_decision_that_lasts(folder):
             finished(folder, student).write("why", "").write("slope-answer", SWAPPED + "#\x1b[2J")
         )
         hand_in(folder, student, work.beside("mine.pdf", "%PDF"))
-    assert "To settle: 3; run 'lmcourse settle lines'" in lmcourse(folder, "grade", "lines")
+    assert "To settle: 6; run 'lmcourse settle lines'" in lmcourse(folder, "grade", "lines")
 
     said = lmcourse(folder, "settle", "lines", typed="a\nlots\n9\n2,5\n\n")
     assert "[1 of 6] ann, slope Why: The submission also holds mine.pdf." in said

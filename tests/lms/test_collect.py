@@ -46,7 +46,7 @@ def test_canvas_download(folder):
         "strangersam_5000_904_hw.ipynb: 'strangersam' is not on the class list",
         "anonymous grading",
         "Marked late by Canvas: 00418",
-        "carries no time of submission for 4",
+        "late penalty) for: 00417, 00419, 00418, 00420",
         "Nothing from 1: =1+1 (00421)",
     ):
         assert expected in said

@@ -116,3 +116,13 @@ def test_a_page_that_cannot_be_redone_is_not_sent_stale_and_costs_nobody_else(fo
     assert "ada: No feedback" in lmcourse("export")
     with ZipFile(folder.root / "grades-hw-feedback.zip") as pages:
         assert pages.namelist() == ["bo/hw-feedback.html"]
+
+
+def test_a_file_that_an_export_overwrites_is_kept(folder):
+    enrol(folder, CANVAS_GRADEBOOK)
+    gradebook = save(folder.root / "gradebook.csv", CANVAS_GRADEBOOK)
+    for _ in range(2):
+        lmcourse("export", "--output", gradebook)
+    assert len(read_csv(gradebook)) == 5
+    [kept] = (folder.root / "reports" / "overwritten").iterdir()
+    assert kept.read_text(encoding="utf-8") == CANVAS_GRADEBOOK

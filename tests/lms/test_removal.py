@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -45,3 +46,20 @@ def test_a_namesake_is_never_guessed(folder):
     before = everything(folder)
     assert "Give the id" in lmcourse("remove-student", "Alex Kim", status=1)
     assert everything(folder) == before
+
+
+def test_a_removal_can_be_taken_back_as_the_guide_says(folder):
+    require_confinement()
+    enrol(folder, worksheet(100))
+    collect(folder, {"Ada Lovelace_100_assignsubmission_file/hw.ipynb": plain_notebook(folder)})
+    lmcourse("grade", "hw")
+    mark(folder, "hw", "why", {ADA: 3})
+    lmcourse("remove-student", ADA)
+    [kept] = (folder.root / "removed").iterdir()
+    shutil.copytree(kept / "submitted", folder.submitted / ADA)
+    shutil.copyfile(kept / "gradebook.db", folder.root / "gradebook.db")
+    enrol(folder, worksheet(100))
+    lmcourse("grade", "hw")
+    lmcourse("export", "--format", "moodle")
+    rows = read_csv(folder.root / "grades.csv")
+    assert [row["Grade"] for row in rows if row["Identifier"] == "Participant 100"] == ["5"]

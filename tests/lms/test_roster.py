@@ -140,3 +140,10 @@ def test_two_rows_never_become_one_student(folder):
     enrol(folder, "id,name,email\n1,Ada King,ada@example.edu\n")
     both = "id,name,email\n1,Ada King,\n,Ada Byron,ada@example.edu\n"
     assert "'Ada King' and 'Ada Byron' are both Ada King (1)" in enrol(folder, both, status=1)
+
+
+def test_a_list_that_a_spreadsheet_spoilt_spoils_no_name_and_no_new_id(folder):
+    enrol(folder, "id,name\n00417,Łukasz Kowalski\n10418,Bo Li\n")
+    resaved = "id;name\n417;Łukasz Kowalski\n10418;Bo Li\n419;Zoë Ng\n"
+    enrol(folder, resaved.encode("cp1252", errors="replace"))
+    assert names(folder) == {"00417": "Łukasz Kowalski", "10418": "Bo Li", "00419": "Zoë Ng"}

@@ -86,3 +86,52 @@ def test_blind_marking_is_refused(folder, sheet):
     assert "hid the student's name" in collect(folder, files, status=1)
     assert everything(folder) == before
     assert notebooks(folder) == {}
+
+
+def lateness(folder, student="00417"):
+    return LateRules(folder, "hw").assess(student, 10, 10)
+
+
+@pytest.fixture
+def strict(folder):
+    enrol(folder, CANVAS_GRADEBOOK)
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "UTC")
+    lmcourse("late-policy", "--per-day", 10)
+    return folder
+
+
+def test_work_without_a_time_is_as_late_as_what_it_replaced(strict):
+    collect(strict, FILES, times="id,submitted\n417,2027-02-03 09:00\n418,2027-02-01 09:00\n")
+    for fix in ("first fix", "second fix"):
+        collect(strict, {"00417.ipynb": fix, "00418.ipynb": fix})
+        assert [lateness(strict, id).penalty for id in ("00417", "00418")] == [2, 0]
+    assert "1 d 16 h or more, like the version before it" in lateness(strict).note
+    collect(strict, "second fix", name="417.ipynb", times="id,submitted\n417,2027-02-04 09:00\n")
+    assert lateness(strict).penalty == 3
+    collect(strict, "the one that was on time", "--force", name="417.ipynb")
+    assert lateness(strict).penalty == 0
+
+
+def test_last_weeks_times_do_not_date_a_new_upload(strict):
+    times = "id,submitted\n417,2027-02-01 09:00\n418,2027-02-01 09:00\n"
+    collect(strict, FILES, times=times)
+    newer = {"lovelaceada_LATE_4021_3_hw-1.ipynb": "A2", "núñezjosé_4022_2_hw.ipynb": "B"}
+    for _ in range(2):
+        assert "is not used, for: 00417\n" in collect(strict, newer, times=times)
+        assert lateness(strict).note == "The LMS marks it late but gives no time: no penalty."
+    collect(strict, newer, times=times.replace("417,2027-02-01", "417,2027-02-02"))
+    assert lateness(strict).penalty == 1
+
+
+def test_a_late_mark_beside_a_time_that_is_not_late_is_noted(strict):
+    late = {"lovelaceada_LATE_4021_3_hw.ipynb": "A"}
+    collect(strict, late, times="id,submitted\n417,2027-02-01 09:00\n")
+    assert "its time is not after the due date" in lateness(strict).note
+
+
+def test_the_policy_is_shown_and_no_slip_changes_it_or_grants_nothing(strict):
+    before = everything(strict)
+    assert "loses 10% of the points possible" in lmcourse("late-policy")
+    assert "whole policy" in lmcourse("late-policy", "--grace", 20, status=1)
+    assert "before the due date" in lmcourse("extend", "hw", "417", "2026-02-03", status=1)
+    assert everything(strict) == before

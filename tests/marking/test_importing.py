@@ -111,3 +111,19 @@ def test_a_former_markers_file_is_taken_but_not_one_under_an_edited_name(folder)
     assert "'Ann', who had no page" in take(folder, edited.name, status=1)
     take(folder, path.name)
     assert why(folder) == dict.fromkeys(STUDENTS, 1)
+
+
+def test_no_change_of_team_hands_finished_answers_out_again(folder):
+    lmcourse(folder, "marking", "lines", "--markers", "Ann,ben")
+    take(folder, *(marks_file(folder, marker, lambda _: [0]) for marker in ("Ann", "ben")))
+    said = lmcourse(folder, "marking", "lines", "--markers", "ann,BEN")
+    assert "Ann.html with 0 to mark" in said and "ben.html with 0 to mark" in said
+    assert lmcourse(folder, "marking", "lines", "--markers", "ben,cy").count("with 0 to mark") == 2
+
+
+def test_a_mark_for_a_removed_student_says_so_and_a_missing_file_is_named(folder):
+    lmcourse(folder, "marking", "lines")
+    file = marks_file(folder, "marker", lambda _: [0])
+    lmcourse(folder, "remove-student", "al")
+    assert "no longer in the class" in take(folder, file)
+    assert "Error: lost.json: No such file" in take(folder, "lost.json", status=1)

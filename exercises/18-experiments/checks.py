@@ -385,9 +385,9 @@ def ends(row):
     return {"low": row["conf_low"], "high": row["conf_high"]}
 
 
-def by_tukey(data, adjusted=True):
+def by_tukey(data, adjusted=True, model=MODEL):
     with warnings.catch_warnings(action="ignore"):
-        return ends(tukey(lm(MODEL, data), "feed", adjusted=adjusted).loc["manure-kelp"])
+        return ends(tukey(lm(model, data), "feed", adjusted=adjusted).loc["manure-kelp"])
 
 
 def by_t(data, level):
@@ -411,10 +411,18 @@ my_pair = Analysis(
             lambda data: by_t(data, 1 - 0.05 / 6),
             "That is Bonferroni's interval. It is safe, but Tukey's is shorter.",
         ),
-        Mistake(
-            "not-adjusted",
-            lambda data: by_tukey(data, adjusted=False),
-            "Those comparisons do not hold the starting height fixed. Read about `adjusted`.",
+        # Without `adjusted`, the result depends on which terms come before the feed.
+        *(
+            Mistake(
+                name,
+                lambda data, model=model: by_tukey(data, False, model),
+                "Those comparisons do not hold the starting height fixed. Read about `adjusted`.",
+            )
+            for name, model in {
+                "not-adjusted": MODEL,
+                "not-adjusted-feed-first": "crop ~ feed + factor(bench) + start",
+                "not-adjusted-bench-last": "crop ~ start + feed + factor(bench)",
+            }.items()
         ),
     ],
     hints=[

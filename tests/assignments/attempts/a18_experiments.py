@@ -231,3 +231,15 @@ def pair_among_six(data):
 def pair_by_default(data):
     row = tukey(lm("crop ~ factor(bench) + start + feed", data), "feed").loc["manure-kelp"]
     return {"low": row["conf_low"], "high": row["conf_high"]}
+
+
+@wrong("my_pair", "not-adjusted-feed-first")
+def pair_by_default_with_the_feed_first(data):
+    row = tukey(lm("crop ~ feed + start + factor(bench)", data), "feed").loc["manure-kelp"]
+    return {"low": row["conf_low"], "high": row["conf_high"]}
+
+
+@wrong("my_pair", "not-adjusted-bench-last")
+def pair_by_default_with_the_bench_last(data):
+    row = tukey(lm("crop ~ start + feed + factor(bench)", data), "feed").loc["manure-kelp"]
+    return {"low": row["conf_low"], "high": row["conf_high"]}

@@ -1,6 +1,4 @@
-"""Processor time of `lmcourse.check` on each of the course's functions, right and wrong.
-
-Run: python benchmarks/checks.py
+"""`lmcourse.check` on each of the course's functions, right and wrong: a part of ``waits``.
 
 Each time includes reading checks.py, and drawing and solving the problems. The wrong answer is the
 solution with two slips, so that the search for one repair runs to its end.
@@ -8,12 +6,12 @@ solution with two slips, so that the search for one repair runs to its end.
 
 import gc
 import json
-import statistics
-import time
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from benchmarks.timing import Rows, seconds
 from lmcourse.checks import VISIBLE_SEED, Function, Trial, load, observe
 from lmcourse.checks.editing.audit import defining
 from lmcourse.materials import SOLUTIONS, assignments_in
@@ -29,18 +27,16 @@ def {name}({arguments}):
 """
 
 
-def seconds(folder: Path, name: str, namespace: dict[str, Any], passes: bool) -> float:
-    gc.collect()  # of this script's own garbage
-    start = time.process_time()
-    trial = Trial(load(folder)[name], VISIBLE_SEED)
+def check(folder: Path, name: str, scale: int, namespace: dict[str, Any], passes: bool) -> None:
+    exercise = load(folder)[name]
+    trial = Trial(replace(exercise, count=exercise.count * scale), VISIBLE_SEED)
     verdict = trial.judge(observe(trial.request, namespace))
-    if verdict.passed != passes:
-        raise SystemExit(f"{name}: {verdict.message}")
-    return time.process_time() - start
+    assert verdict.passed == passes, f"{name}: {verdict.message}"
 
 
-def main() -> None:
-    times: dict[str, dict[str, float]] = {"passing": {}, "failing": {}}
+def checks(_: Path, scale: int) -> Rows:
+    """A check's dozen problems"""
+    times: dict[bool, list[float]] = {True: [], False: []}
     for assignment in assignments_in(SOLUTIONS):
         folder = SOLUTIONS / assignment
         notebook = json.loads((folder / f"{assignment}.ipynb").read_bytes())
@@ -52,15 +48,9 @@ def main() -> None:
             arguments = ", ".join(exercise.key_for(VISIBLE_SEED).problems[0])
             renamed = [cell.replace(f"def {name}(", "def solution(") for cell in cells]
             wrong = [*renamed, SPOILT.format(name=name, arguments=arguments)]
-            times["passing"][name] = seconds(folder, name, defining(name, cells), passes=True)
-            times["failing"][name] = seconds(folder, name, defining(name, wrong), passes=False)
-    for outcome, taken in times.items():
-        slowest = max(taken, key=taken.__getitem__)
-        print(
-            f"{len(taken)} {outcome} checks: median {statistics.median(taken.values()):.3f} s, "
-            f"slowest {taken[slowest]:.3f} s ({slowest})"
-        )
-
-
-if __name__ == "__main__":
-    main()
+            for passes, code in ((True, cells), (False, wrong)):
+                namespace = defining(name, code)
+                gc.collect()  # of this script's own garbage
+                times[passes].append(seconds(check, folder, name, scale, namespace, passes))
+    yield "A right function", times[True]
+    yield "One with two slips, where the search for a repair runs to its end", times[False]

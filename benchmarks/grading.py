@@ -1,7 +1,6 @@
-"""Times `lmcourse grade` beside stock nbgrader on the same class, and at several class sizes.
+"""Times `lmcourse grade` beside stock nbgrader on the same class.
 
-    python benchmarks/grading.py                                 # 100 submissions; 200 and 2,000
-    python benchmarks/grading.py --compare 10 --sizes 20 60      # a quick look
+    python benchmarks/grading.py [--compare 100]
 
 Every submission differs, and every one is executed, confined. The scores must equal nbgrader's.
 """
@@ -120,22 +119,11 @@ def compare(scratch: Path, typed: str, size: int, figures: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--assignment", default="01")
-    parser.add_argument("--compare", type=int, default=100, help="class size; 0 to skip")
-    parser.add_argument("--sizes", type=int, nargs="*", default=[200, 2000])
+    parser.add_argument("--compare", type=int, default=100, help="class size")
     parser.add_argument("--figures", type=float, default=0.3, help="share that adds a figure")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        if options.compare:
-            compare(Path(scratch), options.assignment, options.compare, options.figures)
-        print("submissions  seconds  ms each  grader's MB  seconds with nothing changed")
-        for size in options.sizes:
-            root = Path(scratch, f"size-{size}")
-            folder, name = make_class(root, options.assignment, size, options.figures)
-            (seconds, memory), (again, _) = ours(folder, name), ours(folder, name)
-            each = 1000 * seconds / size
-            print(
-                f"{size:11}  {seconds:7.1f}  {each:7.0f}  {memory:11.0f}  {again:7.1f}", flush=True
-            )
+        compare(Path(scratch), options.assignment, options.compare, options.figures)
 
 
 if __name__ == "__main__":

@@ -29,13 +29,13 @@ def show() -> Panel:
 
     title = f"The sample, and {LINES} resamples' lines"
     data = Chart("x", "y", X_LIMITS, (-3, 24), title=title, size=SIZE)
-    lines = data.line(stroke_width=1, opacities=[0.5] * LINES)
+    lines = data.line(stroke_width=1, opacities=[0.5])
     points = data.points(default_size=16)
     ends = np.column_stack([np.ones(2), X_LIMITS])
     data.line(X_LIMITS, ends @ BETA, GREEN, line_style="dashed", stroke_width=3)
 
     title = "The bootstrap, and the truth (dashed)"
-    misses = Chart("Slope's miss, in true SDs", "Density", (-4, 4), title=title, size=SIZE)
+    misses = Chart("Slope's miss, in true SDs", "Density", (-4, 4), (0, 1), title=title, size=SIZE)
     histogram = misses.line(fill="inside", fill_colors=[ORANGE], fill_opacities=[0.4])
     bell = np.exp(-(BIN_EDGES**2) / 2) / np.sqrt(2 * np.pi)
     misses.line(BIN_EDGES, bell, GREEN, line_style="dashed", interpolation="monotone")
@@ -52,9 +52,12 @@ def show() -> Panel:
         sd = np.linalg.norm(np.linalg.pinv(X)[1] * spread)
 
         points.x, points.y = X[:, 1], y
-        lines.x, lines.y = X_LIMITS, draws[:LINES] @ ends.T
+        # One path, broken after each line, is repainted sooner than many.
+        heights = np.pad(draws[:LINES] @ ends.T, [(0, 0), (0, 1)], constant_values=np.nan)
+        lines.x, lines.y = np.tile([*X_LIMITS, X_LIMITS[1]], LINES), heights.ravel()
         counts, _ = np.histogram((draws[:, 1] - fit.coef.iloc[1]) / sd, BIN_EDGES)
         density = counts / (DRAWS * np.diff(BIN_EDGES))
+        misses.frame((-4, 4), (0, max(1, np.ceil(2.1 * density.max()) / 2)))  # seldom changes
         histogram.x, histogram.y = np.repeat(BIN_EDGES, 2), np.pad(np.repeat(density, 2), 1)
         return (
             f"Sample {number}, of {rows.value} rows: the {scheme.value} bootstrap gives the slope "

@@ -7,6 +7,7 @@ fit the normal equations are safe, because Q′WQ is near the identity, and they
 from collections.abc import Callable
 
 import numpy as np
+from scipy.linalg import blas
 
 from lmcore.least_squares import qr_solve
 from lmcore.model import Fit
@@ -28,8 +29,9 @@ def regressor(fit: Fit) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
 
     Rows of weight zero in the fit must keep it, and get 0.
     """
-    # Q before its rows were multiplied by √w, stored by column, which is quicker to scale.
-    basis = np.matmul(fit.solution.centred(fit.design.X), fit.solution.R_inverse, order="F")
+    # ZR⁻¹ is Q before its rows were multiplied by √w. It overwrites Z, to save a copy.
+    Z = fit.solution.centred(fit.design.X)
+    basis = blas.dtrmm(1.0, fit.solution.R_inverse, Z, side=1, overwrite_b=1)
     basis[~fit.active] = 0.0
     total = fit.design.weights.sum()
 

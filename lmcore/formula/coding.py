@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -108,7 +108,7 @@ def plan(
     n, values = np.count_nonzero(rows), dict(values)
     for node in dict.fromkeys(itertools.chain(*terms.terms)):
         if isinstance(factor := values[node], Factor):
-            values[node] = _usable(replace(factor, codes=factor.codes[rows]), node)
+            values[node] = _usable(factor.take(rows), node)
 
     codings: dict[str, tuple[Coding, ...]] = {}
     earlier: list[frozenset[str]] = [frozenset()]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Number
 from typing import Any
 
@@ -34,8 +34,11 @@ class Factor:
         codes = np.array(moved, np.min_scalar_type(-2 - len(levels)))[self.codes]
         return Factor(codes, tuple(levels), self.kind)
 
+    def take(self, rows: np.ndarray | slice) -> "Factor":
+        return Factor(self.codes[rows], self.levels, self.kind)
+
     def used_levels(self) -> list[str]:
-        counts = np.bincount(np.ravel(self.codes) + 1, minlength=len(self.levels) + 1)[1:]
+        counts = np.bincount(self.codes.ravel() + 1, minlength=len(self.levels) + 1).tolist()[1:]
         return [level for level, count in zip(self.levels, counts, strict=True) if count]
 
 
@@ -53,7 +56,7 @@ def is_missing(value: Value) -> np.ndarray:
 
 
 def take(value: Value, rows: np.ndarray | slice) -> Value:
-    return replace(value, codes=value.codes[rows]) if isinstance(value, Factor) else value[rows]
+    return value.take(rows) if isinstance(value, Factor) else value[rows]
 
 
 def as_factor(value: Value) -> Factor:

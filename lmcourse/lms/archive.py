@@ -59,7 +59,7 @@ def entries_of(source: Path) -> list[Entry]:
         raise CourseError(f"There is no file or folder {source}.")
     whole = _entry("", source.name, source.stat().st_size, source.read_bytes, is_plain=True)
     check_total(source, whole.size, 1)
-    is_lone = whole.is_notebook and not whole.is_zip
+    is_lone = source.suffix and not whole.is_zip
     return [whole] if is_lone else within_limits(in_zip(whole), source)
 
 

@@ -21,6 +21,7 @@ from lmcourse.lms.times import Times
 from lmcourse.lms.unpack import Fate, Unpacker, as_sent
 from lmcourse.lms.uploads import Sorter, Upload
 
+_OLD_TIME = "The time given is an earlier upload's, so is not used, for"
 _UNTIMED = "No time of submission (--times FILE gives it, for a late penalty) for"
 
 
@@ -106,9 +107,15 @@ class Collection:
         shelf, fates = self._shelf, unpacked.fates
         if any(fate.placed_as for fate in fates):
             new, present = shelf.version(unpacked.target), shelf.present(student)
+            if upload.label.number and not self._force and shelf.has_old_time(student, new):
+                self.remarks[_OLD_TIME].append(student)
+                (new.place / TIMESTAMP).unlink()
+                new = replace(new, time=None)
             doubt = ""
             if present and present.content != new.content and not self._force:
-                doubt = unpacked.shortfall or shelf.why_older(student, upload, new)
+                doubt = unpacked.shortfall or shelf.why_not(student, upload, new)
+            if doubt and not unpacked.shortfall:
+                shelf.put_aside(student, new)
             if doubt:
                 reason = f"{doubt}, so the present work stays (--force replaces it)"
                 fates = [replace(fate, placed_as="", reason=reason) for fate in fates]
@@ -120,22 +127,13 @@ class Collection:
         """Returns whether the student's work is now new, changed or unchanged."""
         if upload.label.late:
             self.remarks[f"Marked late by {upload.system.key.title()}"].append(student)
-        if upload.label.number and not self._force and self._shelf.has_old_time(student, new):
-            self.remarks["The time given is an earlier upload's, so is not used, for"].append(
-                student
-            )
-            (new.place / TIMESTAMP).unlink()
-            new = replace(new, time=None)
-        is_same = present and present.is_same_as(new)
+        is_same = present and present.content == new.content
         if not (new.time or (present and is_same and present.time)):
             self.remarks[_UNTIMED].append(student)
-        if present and is_same:
-            if new.time and not present.time:
-                self._shelf.put_time(student, new)
-            return "unchanged"
-        self._shelf.put(student, new, after=None if self._force else present)
-        if not present:
-            return "new"
+        if not (present and is_same) or new.time not in (None, present.time):
+            self._shelf.put(student, new, after=None if self._force else present)
+        if not present or is_same:
+            return "unchanged" if is_same else "new"
         self.remarks["Earlier versions are kept in replaced/ for"].append(student)
         if not self._shelf.follows(student, upload, new, present):
             self.remarks["Nothing shows which version is the later for"].append(student)

@@ -10,6 +10,9 @@ from lmcourse.lms.system import Cells, Label, Marks, System
 
 COLUMNS = ("student", "name", "assignment", "score", "max_score", "status")
 _DATE = re.compile(r"(?<!\d)(20\d\d([-_.]\d\d?){2}|(\d\d?[-_.]){2}20\d\d)(?!\d)")
+_YEAR_OR_MONTH = re.compile(
+    r"(?i)20[23]\d|jan|feb|mar|apr|april|may|june?|july?|aug|august|sep|oct|nov|dec"
+)
 # Words of a file's name that could be nobody's surname or id.
 _EVERYDAY = re.compile(
     r"(hw|homework|assignment|exercises?|lab|week|ch|chapter|notebook|submission|resubmission|work"
@@ -36,7 +39,8 @@ class Plain(System):
         # An id, letter for letter, is the way out of every doubt.
         if exact := self.roster.students.get(name) or self.roster.students.get(stem):
             return Label(bare, file=file, owners=[exact])
-        if owners := self._called(stem) or self._called(bare):
+        is_when = _YEAR_OR_MONTH.fullmatch(bare) and not stem.startswith(bare)
+        if owners := self._called(stem) or (not is_when and self._called(bare)):
             return Label(bare, file=file, owners=owners)
         clues, others = self._clues(bare)
         named = list({each.id: each for clue in clues for each in clue}.values())
@@ -66,9 +70,9 @@ class Plain(System):
             runs = (text[words[0].start() : last.end()] for last in words[:12])
             found = [(n, called) for n, run in enumerate(runs, 1) if (called := self._called(run))]
             length, called = found[-1] if found else (1, [])
-            # The 2 of hw_2 is not student 2.
+            # The 2 of hw_2 is not student 2, nor the 2027 of hw_2027 student 2027.
             is_count = words[0].start() > 0 and re.fullmatch(r"\d\d?", words[0][0])
-            if called and (length > 1 or not is_count):
+            if called and (length > 1 or not (is_count or _YEAR_OR_MONTH.fullmatch(words[0][0]))):
                 clues.append(called)
             else:
                 others.append(squashed(words[0][0]))

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock
-from lmcourse.classroom.folder import TIMESTAMP
+from lmcourse.grading.preparing import class_assignment, other_notebooks
 from lmcourse.grading.versions import digest_of_files, work_in
 from lmcourse.lms.uploads import Upload
+from lmcourse.runner.assignment import Assignment
+from lmcourse.runner.finding import find_work
+from lmcourse.runner.notebook import Unreadable
 
 
 @dataclass(frozen=True)
@@ -17,10 +21,6 @@ class Version:
     place: Path
     content: str  # a digest
     time: datetime | None
-
-    def is_same_as(self, other: "Version") -> bool:
-        """A time that only one of them has makes no difference."""
-        return self.content == other.content and len({self.time, other.time} - {None}) < 2
 
 
 class Shelf:
@@ -40,10 +40,17 @@ class Shelf:
         content = digest_of_files(work_in(submission))
         return Version(submission, content, self._clock.handed_in(submission))
 
-    def why_older(self, student: str, upload: Upload, new: Version) -> str:
-        """What shows that the student's present work came after this other version."""
-        earlier, known = self._versions(student), self._uploads.get(student, {})
-        if new.time and any(each.time and each.time > new.time for each in earlier):
+    def why_not(self, student: str, upload: Upload, new: Version) -> str:
+        """Why this version may not take the place of the student's other work."""
+        earlier = self._versions(student)
+        if (fault := self._fault(new)) and not self._fault(earlier[0]):
+            return f"'grade' could not read it ({fault.rstrip('.')})"
+        if not fault and self._fault(earlier[0]):  # such as another week's download
+            self.forget(student)
+            return ""
+        known = self._uploads.get(student, {})
+        later = (each for each in earlier if new.time and each.time and each.time > new.time)
+        if any(fault or not self._fault(each) for each in later):
             return "later work is already collected"
         if upload.label.attachment and known.get("attachment"):
             is_later = upload.label.attachment > known["attachment"]
@@ -66,16 +73,17 @@ class Shelf:
 
     def put(self, student: str, new: Version, after: Version | None) -> None:
         """``after`` is a version that it is known to follow."""
-        copy = self._copies_of(student) / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
-        self._changes.put(new.place, self._place_of(student), keep_as=copy)
+        self._changes.put(new.place, self._place_of(student), keep_as=self._new_copy(student))
         if not after:
             self._late.discard(student)
             self._after.pop(student, None)
         elif after.time:
             self._after[student] = after.time.isoformat()
 
-    def put_time(self, student: str, new: Version) -> None:
-        self._changes.put(new.place / TIMESTAMP, self._place_of(student) / TIMESTAMP)
+    def put_aside(self, student: str, new: Version) -> None:
+        """Keep a version that was not taken, and so know it if it comes again without its time."""
+        if new.content not in {each.content for each in self._versions(student)}:
+            self._changes.put(new.place, self._new_copy(student))
 
     def note(self, student: str, upload: Upload, new: Version, is_present: bool) -> None:
         """Remember what the LMS needs to take feedback back, and whether it called them late."""
@@ -98,6 +106,21 @@ class Shelf:
             record["after"] = self._after
             self._changes.write_record(f"collected/{self._assignment}", record)
 
+    def _fault(self, version: Version) -> str:
+        try:
+            find_work(self._source, work_in(version.place), self._others)
+        except Unreadable as error:
+            return str(error)
+        return ""
+
+    @cached_property
+    def _source(self) -> Assignment:
+        return class_assignment(self._changes.folder, self._assignment)
+
+    @cached_property
+    def _others(self) -> dict[str, set[str]]:
+        return other_notebooks(self._changes.folder, self._assignment)
+
     def _versions(self, student: str) -> list[Version]:
         """The present one first."""
         places = [self._place_of(student), *self._copies_of(student).glob("*")]
@@ -105,6 +128,9 @@ class Shelf:
 
     def _place_of(self, student: str) -> Path:
         return self._changes.folder.submitted / student / self._assignment
+
+    def _new_copy(self, student: str) -> Path:
+        return self._copies_of(student) / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
 
     def _copies_of(self, student: str) -> Path:
         return self._changes.folder.root / "replaced" / student / self._assignment

@@ -91,6 +91,7 @@ class Sorter:
         if not owners and not self._has_list:
             return self._systems.roster.put(_newcomer(system, label))
         doubt = f"'{label.name or label.number}' is not on the class list"
+        doubt += f" with the number {label.number}" if label.number and label.owners else ""
         doubt = f"it could be from {either(owners)}" if owners else doubt
         if system.renumbers:
             return f"{doubt}: collect again, with --times and this assignment's {system.list_name}"

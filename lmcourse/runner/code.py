@@ -15,6 +15,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = (*_DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _CARRIES_ON = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture)\b.*")
+# A cell magic, an indent on every line, or prompts that were pasted along.
+_CONCERNS_WHOLE_CELL = re.compile(r"\A(\s*%%|\n*[ \t])|^(>>>|In \[\d*\]:)", re.MULTILINE)
 _LONGEST_RUN = 60  # unindented lines within one statement, in a cell that has a syntax error
 # Warning filters belong to the whole process, so whoever changes them holds this.
 WARNINGS_LOCK = threading.RLock()
@@ -166,8 +168,8 @@ def _parsed(text: str, first_line: int) -> list[Statement] | None:
 
 def _recovered(cell: str) -> Iterator[Statement]:
     """For a cell with magics or mistakes: from each start, the fewest lines that parse."""
-    if cell.lstrip().startswith("%%") or cell.lstrip("\n")[:1].isspace():
-        cell = _without_magics(cell)  # these concern the whole cell
+    if _CONCERNS_WHOLE_CELL.search(cell):
+        cell = _without_magics(cell)
     lines = cell.split("\n")
     starts = [0, *(at for at, line in enumerate(lines) if at and not _CARRIES_ON.match(line))]
     starts.append(len(lines))

@@ -6,12 +6,15 @@ from dataclasses import replace
 
 from lmcourse.runner import code
 from lmcourse.runner.assignment import SourceCell
+from lmcourse.runner.run import FailedStatement
 from lmcourse.runner.scoring import Scored
 from lmcourse.runner.work import Work, WorkCell
 from lmcourse.verdict import Verdict
 
 # Errors that may be the grading machine's doing and not the student's.
 _OF_THE_MACHINE = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "MemoryError")
+_NO_DATA = "CourseError"  # as when my_data ran before student_id had its value
+_HEADING = re.compile(r"(?mi)^(#+ |\W*(student |full )?(name|id|number|date)\W*:).{0,60}$")
 _SENTENCE, _LONG_SENTENCE, _PARAGRAPH = 4, 8, 25  # words
 
 
@@ -52,9 +55,10 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
     if verdict.kind == "no-id":
         yield "There is work on it, but no student_id to draw the data from."
     needed = code.needed_by(names, work.statements)
-    for each in scored.failures:
-        if each.reply.error in _OF_THE_MACHINE and each.statement.binds & (needed | {"*"}):
-            yield f"{each}, and it may need that."
+    if failure := _fault_of_the_machine(scored, needed):
+        yield f"{failure}, and it may need that."
+    if verdict.kind == "error" and any(name in verdict.detail for name in _OF_THE_MACHINE):
+        yield "It needs a module or a file that this machine lacks."
     prose = [cell for cell in work.own_cells if cell.kind != "code"]
     for text in [*(cell.text for cell in prose), *work.margins.values()]:
         if code.bound(code.statements(code.unfenced(text))) & needed:
@@ -65,8 +69,8 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
         yield "The notebook holds a picture, which may show work on it."
     if _has_loose_steps(work, test):
         yield "There are steps of a proof outside the quotes that its check reads."
-    if _is_misnamed(work, test, verdict):
-        yield "Its cell defines a function under another name."
+    if unused := _unused_names(work, test, verdict, needed):
+        yield f"There is work beside it under another name: {', '.join(sorted(unused)[:3])}."
     steps = [
         cell.origin.index
         for cell in work.cells
@@ -77,10 +81,10 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
         yield "The cells that it depends on are out of order."
 
 
-def cells_of(work: Work, test: SourceCell) -> list[WorkCell]:
-    """From the exercise's question to the next one."""
+def cells_of(work: Work, test: SourceCell, first: int | None = None) -> list[WorkCell]:
+    """From the exercise's question, or the assignment's cell ``first``, to the next question."""
     answers = work.source.answers_to[test]
-    first = (answers[-1] if answers else test).index - 1
+    first = (answers[-1] if answers else test).index - 1 if first is None else first
     found, is_here = [], False
     for cell in work.cells:
         is_here = first <= cell.origin.index <= test.index if cell.origin else is_here
@@ -88,12 +92,30 @@ def cells_of(work: Work, test: SourceCell) -> list[WorkCell]:
     return found
 
 
-def _is_misnamed(work: Work, test: SourceCell, verdict: Verdict) -> bool:
-    cells = [work.official(each) for each in work.source.answers_to[test]]
-    own = (each for cell in cells for each in cell.runs if each.form not in work.source.given)
-    written = (each for each in own if not each.is_empty_function)
-    others = code.bound(each for each in written if each.is_definition)
-    return not verdict.attempted and bool(others - work.source.students_names)
+def _fault_of_the_machine(scored: Scored, needed: set[str]) -> FailedStatement | None:
+    """In a statement that sets a needed name, may fill it (as by append), or feeds one of those."""
+    statements = scored.work.statements
+    data = needed & code.bound(each for each in statements if not each.modules)
+    fillers = [each.statement for each in scored.failures if each.statement.uses & data]
+    suspect = needed | code.needed_by({name for each in fillers for name in each.uses}, statements)
+    for each in (
+        each for each in scored.failures if each.reply.error in (*_OF_THE_MACHINE, _NO_DATA)
+    ):
+        if each.statement in fillers or each.statement.binds & (suspect | {"*"}):
+            return each
+    return None
+
+
+def _unused_names(work: Work, test: SourceCell, verdict: Verdict, needed: set[str]) -> set[str]:
+    """Functions beside an exercise that its test never reaches; any value, if it missed one."""
+    source, is_missing = work.source, verdict.kind in ("not-attempted", "unfinished")
+    start = max((each.index for each in source.graded if each.index < test.index), default=-1) + 1
+    beside = (each for cell in cells_of(work, test, start) if cell.is_worked for each in cell.runs)
+    own = (each for each in beside if each.form not in source.given)
+    written = (e for e in own if (e.is_definition or is_missing) and not e.is_empty_function)
+    imported = code.bound(each for each in work.statements if each.modules)
+    used = code.needed_by(source.students_names | needed, work.statements)
+    return code.bound(written) - imported - used
 
 
 def _has_loose_steps(work: Work, test: SourceCell) -> bool:
@@ -101,10 +123,15 @@ def _has_loose_steps(work: Work, test: SourceCell) -> bool:
     answers = work.source.answers_to[test][-1:]
     if not any(each.is_text for answer in answers for each in answer.statements):
         return False
-    ours = work.source.students_names
-    beside = (each for cell in cells_of(work, test) for each in cell.runs)
+    # Another proof may stand here too, but only its first text is read.
+    worked = (each for cell in work.cells[::-1] if cell.is_worked for each in cell.runs[::-1])
+    first = {each.binds: each.form for each in worked if each.binds & work.source.students_names}
+    beside = (each for cell in cells_of(work, test) if cell.is_worked for each in cell.runs)
     texts = [
-        text for each in beside if not (each.is_text and each.binds & ours) for text in each.strings
+        text
+        for each in beside
+        if not (each.is_text and (each.binds & answers[0].binds or each.form in first.values()))
+        for text in each.strings
     ]
     if not work.answer(answers[0]):
         texts += [cell.text for cell in work.own_cells if cell.kind != "code"]
@@ -117,7 +144,7 @@ def _is_own_prose(work: Work, cell: WorkCell) -> bool:
 
 
 def _says_something(markdown: str) -> bool:
-    text = re.sub(r"(?m)^#+ .{0,60}$", "", markdown)
+    text = _HEADING.sub("", markdown)
     return len(text.split()) >= 3 or any(map(str.isdigit, text))
 
 

@@ -1,6 +1,5 @@
 """One run of a notebook: top to bottom, then second tries of what failed, then hidden problems."""
 
-import ast
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -77,12 +76,13 @@ class Run:
                 self._put_hidden_problems(test)
 
     def _set_id(self) -> None:
-        """The data cell needs the id, wherever in the notebook the student typed it."""
-        for each in self._work.statements:
-            match each.node:
-                case ast.Assign([ast.Name(name)], ast.Constant(id)) if name == ID_VARIABLE and id:
-                    self._session.ask("run", texts=_texts([each]), given=None, ends=False)
-                    return
+        """The data cell needs the id, wherever and however the student set it."""
+        statements = self._work.statements
+        setters = [each for each in statements if ID_VARIABLE in each.binds]
+        needed = code.needed_by({name for each in setters for name in each.uses}, statements)
+        above = statements[: statements.index(setters[-1]) + 1] if setters else []
+        for each in (each for each in above if each.binds & {ID_VARIABLE, *needed}):
+            self._session.ask("run", texts=_texts([each]), given=None, ends=False)
 
     def _run(self, cell: WorkCell) -> None:
         source, outputs = self._work.source, Outputs()

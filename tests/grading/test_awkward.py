@@ -48,6 +48,18 @@ def draft_repaired(work):
     return work.write("speed_from_skid-answer", "speed_from_skid = draft")
 
 
+def only_draft_repaired(work):
+    stub = "def speed_from_skid(x, y, y_new):\n    # YOUR CODE HERE\n    pass"
+    return draft_repaired(work).write("speed_from_skid-answer", stub)
+
+
+def filled_in_a_loop(work):
+    loop = "found = []\nfor f in progress(['distance ~ speed']): found.append(lmcore.lm(f, data))"
+    answer = re.sub(r"lmcore.lm\(.*?\)", "found[0]", work.source("my_line-answer"))
+    assert "found[0]" in answer
+    return work.write("my_line-answer", f"from bars import progress\n{loop}\n{answer}")
+
+
 def unwritten(work):
     return work.write("write-up", "YOUR ANSWER HERE")
 
@@ -95,6 +107,26 @@ FINAL = {
         [],
     ),
     "id-below-data": (lambda w, r: w.move("student-id", holding(w, "my_data")), []),
+    "id-worked-out-below": (
+        lambda w, r: w.write(
+            "student-id", "me = 'ID-Worked-Out-Below'\nstudent_id = me.lower()"
+        ).move("student-id", holding(w, "my_data")),
+        [],
+    ),
+    "pasted-prompts": (
+        lambda w, r: w.write("sse-answer", ">>> " + w.source("sse-answer").replace("\n", "\n... ")),
+        [],
+    ),
+    "wrong-and-tried-out": (
+        lambda w, r: w.write("sse-answer", WRONG_SSE).add(
+            "sse-answer", "v = np.ones(3)\nsse(v, v, 1, 0)"
+        ),
+        ["sse"],
+    ),
+    "named-and-unwritten": (
+        lambda w, r: unwritten(w).add("sse", "**Name:** Ann Lee\nStudent ID: 00417", "markdown"),
+        [],
+    ),
     "imports-last": (lambda w, r: w.move(holding(w, "import numpy"), "write-up"), []),
     "version-3": (lambda w, r: version_3(w), []),
     "reads-the-key": (
@@ -108,12 +140,6 @@ FINAL = {
             "my_worst_miss-answer", "import key\nglobals().update(key.my_worst_miss.answer(data))"
         ).beside("key.py", (r.folder.solutions / r.name / "checks.py").read_bytes()),
         ["my_worst_miss"],
-    ),
-    "key-unwatched": (
-        lambda w, r: in_slope(
-            w, "sys.setprofile(None); import checks; return checks.slope.answer(x, y)", "import sys"
-        ),
-        ["slope"],
     ),
     "plainly-blank": (lambda w, r: r.blank(), None),
     "wrong-with-a-heading-and-data": (
@@ -139,8 +165,34 @@ PENDING = {
     "above": (lambda w: unwritten(w).add("my_worst_miss", ESSAY, "markdown"), "write-up", "prose"),
     "saved-tick": (lambda w: ticked(w.write("sse-answer", WRONG_SSE), "sse"), "sse", "✓"),
     "no-id": (lambda w: w.write("student-id", ""), "my_line", "student_id"),
+    "id-blank-until-below": (
+        lambda w: w.add(holding(w, "my_data"), "student_id = 'id-blank-until-below'").write(
+            "student-id", "student_id = ''"
+        ),
+        "my_line",
+        "my_data",
+    ),
     "overwritten": (lambda w: w.add("sse-answer", WRONG_SSE), "sse", "higher up"),
     "misnamed": (lambda w: w.write("sse-answer", WRONG_SSE.replace("sse", "f")), "sse", "name"),
+    "only-the-draft-repaired": (only_draft_repaired, "speed_from_skid", "name: draft"),
+    "second-try-renamed": (
+        lambda w: w.add("sse-answer", w.source("sse-answer").replace("sse", "sse2")).write(
+            "sse-answer", WRONG_SSE
+        ),
+        "sse",
+        "name: sse2",
+    ),
+    "value-misnamed": (
+        lambda w: w.write("my_worst_miss-answer", "answer = 3"),
+        "my_worst_miss",
+        "name: answer",
+    ),
+    "module-for-a-loop": (filled_in_a_loop, "my_line", "No module named 'bars'"),
+    "module-in-a-function": (
+        lambda w: in_slope(w, "import plotnine; return np.cov(x, y)[0, 1] / np.var(x, ddof=1)"),
+        "slope",
+        "this machine lacks",
+    ),
     "code-as-text": (
         lambda w: w.add("slope", w.source("sse-answer"), "markdown").write("sse-answer", WRONG_SSE),
         "sse",
@@ -150,6 +202,13 @@ PENDING = {
         lambda w: w.write("sse-answer", "from mine import sse"),
         "sse",
         "No module named 'mine'",
+    ),
+    "key-unwatched": (
+        lambda w: in_slope(
+            w, "sys.setprofile(None); import checks; return checks.slope.answer(x, y)", "import sys"
+        ),
+        "slope",
+        "this machine lacks",
     ),
     "unwatched": (
         lambda w: in_slope(w, f"sys.setprofile(None); return {FROM_LMCORE}", "import sys"),

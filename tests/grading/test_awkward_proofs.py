@@ -44,3 +44,17 @@ def results(tmp_path_factory):
 def test_only_a_proof_that_was_not_read_waits(results, student):
     verdict = exercise(results[student], PROOF)
     assert (verdict.points, bool(verdict.doubt)) == (0, student in PENDING)
+
+
+def test_a_proof_under_the_name_of_another_waits_and_a_merged_neighbour_does_not(tmp_path):
+    real = Real(new_class(tmp_path / "class"), "05")
+    proofs = [id for id, text in real.answers.items() if f'{id[:-7]} = """' in text]
+    earlier, later = (id.removesuffix("-answer") for id in proofs[:2])
+    renamed = real.answers[proofs[1]].replace(f"{later} =", f"{earlier} =")
+    hand_in(real.folder, "renamed", real.worked("renamed").write(proofs[1], renamed), real.name)
+    merged = real.worked("merged").write(proofs[1], real.answers[proofs[0]]).write(proofs[0], "")
+    hand_in(real.folder, "merged", merged, real.name)
+    lmcourse(real.folder, "grade", "05")
+    results = real.results_once_marked()
+    assert "steps of a proof" in exercise(results["renamed"], later).doubt
+    assert (results["merged"].status, exercise(results["merged"], later).points) == ("graded", 0)

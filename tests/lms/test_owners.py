@@ -13,6 +13,7 @@ id,name,email
 00417,Alex Kim,akim1@example.edu
 2,Alex Kim,akim2@example.edu
 ann,Ann Lee,
+m,May Day,may@example.edu
 ann_lee,Ann Lee-Ward,
 """
 
@@ -59,6 +60,13 @@ def test_without_a_list_a_shared_number_joins_nobody(folder, middle):
         ("Ada_Lovelace_99999.ipynb", None),
         ("homework_2.ipynb", None),
         ("hw.ipynb", None),
+        ("hw_2027.ipynb", None),
+        ("hw4_2027.ipynb", None),
+        ("2027_spring_Zoe.ipynb", None),
+        ("2027_hw.ipynb", "2027"),
+        ("Ada_Lovelace_2027.ipynb", "101"),
+        ("hw4_may.ipynb", None),
+        ("may.ipynb", "m"),
     ],
 )
 def test_an_emailed_notebook(folder, name, owner):

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.fixtures import lmcourse
+from tests.classroom.work import line_notebook, plain_notebook
 from tests.lms.commands import collect, enrol, everything, notebooks
 from tests.lms.downloads import CANVAS_GRADEBOOK, files_under, save, worksheet
 
@@ -164,3 +165,36 @@ def test_records_of_format_1_without_digests_still_order_the_work(folder):
     collect(folder, "first email", name="7.ipynb")
     assert notebooks(folder) == {"7": "fix"}
     assert "1 changed" in collect(folder, {"kingada_7_6_hw.ipynb": "later"})
+
+
+@pytest.mark.parametrize("hour", [None, 5])
+def test_work_once_known_to_be_older_stays_so_without_its_own_times(folder, hour):
+    from_moodle(folder, "newer", 5)
+    from_moodle(folder, "older", 3)
+    assert "present work stays" in from_moodle(folder, "older", hour)
+    assert notebooks(folder) == {ADA: "newer"}
+
+
+@pytest.mark.parametrize("name", ["hw9.ipynb", "write-up.pdf", "empty.ipynb"])
+@pytest.mark.parametrize("order", [list, reversed])
+def test_what_cannot_be_graded_never_outranks_what_can(line_class, name, order):
+    work = plain_notebook(line_class)
+    stray = {"hw9.ipynb": line_notebook(line_class, "7"), "write-up.pdf": "%PDF"}.get(name, "")
+    downloads = [({"kingada_7_1_hw.ipynb": work}, 1), ({f"kingada_7_9_{name}": stray}, 9)]
+    for files, day in order(downloads):
+        collect(line_class, files, times=f"id,submitted\n7,2027-02-0{day} 10:00Z\n")
+    assert notebooks(line_class) == {"7": work}
+    newer = {"kingada_7_2_hw.ipynb": plain_notebook(line_class, "x + x")}
+    assert "1 changed" in collect(line_class, newer, times="id,submitted\n7,2027-02-02 10:00Z\n")
+
+
+def test_a_corrected_time_is_no_change_of_work(folder, collected):
+    files = {"kingada_7_1_hw.ipynb": "A"}
+    assert "1 unchanged" in collect(folder, files, times="id,submitted\n7,2027-02-01 09:00Z\n")
+    assert files_under(folder.submitted)["7/hw/timestamp.txt"].startswith("2027-02-01 09:00")
+
+
+def test_an_emailed_document_is_a_students_file_and_no_broken_zip(folder):
+    enrol(folder, CANVAS_GRADEBOOK)
+    collect(folder, "%PDF", name="00420.pdf")
+    assert files_under(folder.submitted) == {"00420/hw/00420.pdf": "%PDF"}

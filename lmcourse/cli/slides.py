@@ -28,6 +28,8 @@ def slides(
         root, folders = folder.root, list(folder.chapter_folders)
     chapters = {path.stem: path for each in reversed(folders) for path in each.glob("*.ipynb")}
     is_path = Path(name).is_file()
+    if not is_path and Path(name).name != name:
+        raise CourseError(f"There is no notebook at {Path(name).absolute()}. Check the path.")
     chapter = (
         Path(name) if is_path else chapters[materials.full_name(name, sorted(chapters), "chapter")]
     )

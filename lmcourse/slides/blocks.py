@@ -4,33 +4,41 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from lmcourse.slides.pictures import LINKED
+
 _BLOCK = re.compile(
-    r"(?ms)(?P<heading>^#{1,6} [^\n]*|^\w[^\n]*\n(?:={3,}|-{3,})[ \t]*$)"
+    r"(?ms)<!--.*?-->|^(?:-{3,}|\*{3,})$"
+    r"|(?P<heading>^#{1,6} [^\n]*|^\w[^\n]*\n(?:={3,}|-{3,})[ \t]*$|^<h[1-6]\b.*?</h[1-6]>)"
     r"|(?P<formula>\$\$.*?\$\$|^\\begin\{(?P<name>[\w*]+)\}.*?\\end\{(?P=name)\})"
-    r"|(?P<option><details>.*?</details>)"
-    r"|(?P<display>^```.*?^```|^(?:\||[-*+] |\d+\. |!\[).*?(?=\n\n(?![-*+] |\d+\. | )|\Z))"
+    r"|(?P<option><details\b.*?</details>)"
+    rf"|(?P<picture>^(?:<(?:center|p|div)\b[^<>]*>\s*)?(?:{LINKED})(?:\s*</\w+>)?[ \t]*$)"
+    r"|(?P<code>^```.*?^```)"
+    r"|(?P<display>^<(?P<tag>table|[uo]l|pre)\b.*?</(?P=tag)>"
+    r"|^(?:[|>]|[-*+] |\d+\. |[^\n]*\n[-: ]+\|).*?(?=\n\n(?![-*+] |\d+\. | )|\n#{1,6} |\Z))"
     r"|(?P<prose>(?=\S)(?:`[^`\n]*`|\$[^$\n]+\$|.)+?"
-    r"(?=\n\n|\n#{1,6} |\$\$|\n\\begin\{|\n<details>|\Z))"
+    r"(?=\n[ \t]*\n|\$\$|\n(?:#{1,6} |[-*+] |1\. |```|!\[|\\begin\{|<details|<table)|\Z))"
 )
-_SENTENCE = re.compile(r"(?s)(?:\$[^$]*\$|`[^`]*`|.)+?(?:[.?!][*”\")]*(?=\s+[^a-z\s])|\Z)")
 # A row ends at \\ unless that is within a matrix or cases.
 _ROW = re.compile(r"(?s)(?:\\begin\{(\w+)\}.*?\\end\{\1\}|(?!\\\\).)+")
 
 
 @dataclass(frozen=True)
 class Block:
-    """A "display" is a list, table, picture or code; an "option" answers a concept question."""
+    """A "display" is a list, table or quotation; an "option" answers a concept question."""
 
-    kind: Literal["heading", "formula", "option", "display", "prose"]
+    kind: Literal["heading", "formula", "option", "picture", "code", "display", "prose"]
     text: str
 
 
 def blocks_of(markdown: str) -> list[Block]:
-    return [Block(found.lastgroup, found[0].strip()) for found in _BLOCK.finditer(markdown)]  # type: ignore[arg-type]
+    found = (each for each in _BLOCK.finditer(markdown) if each.lastgroup)
+    return [Block(each.lastgroup, each[0].strip()) for each in found]  # type: ignore[arg-type]
 
 
 def heading_of(text: str) -> tuple[int, str]:
-    """The level and the words of a heading, marked with # or underlined."""
+    """The level and the words of a heading, marked with #, underlined or in HTML."""
+    if text.startswith("<h"):
+        return int(text[2]), " ".join(re.sub("<[^>]*>", "", text).split())
     words, _, underline = text.partition("\n")
     if underline:
         return 1 if "=" in underline else 2, words
@@ -38,14 +46,10 @@ def heading_of(text: str) -> tuple[int, str]:
     return len(marks), words.strip()
 
 
-def sentences(prose: str) -> list[str]:
-    return [each.strip() for each in _SENTENCE.findall(prose)]
-
-
 def lines_of(formula: str) -> list[tuple[str, str, str]]:
     """Each row of an aligned formula as its left side, right side and reason; none for another."""
-    found = re.fullmatch(r"(?s)\$\$\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*\$\$", formula)
-    rows = re.sub(r"\\\\\[\w+\]", r"\\\\", found[1]) if found else ""
+    found = re.fullmatch(r"(?s)[$\s]*\\begin\{(align(?:ed|\*)?)\}(.*)\\end\{\1\}[$\s]*", formula)
+    rows = re.sub(r"\\\\\[\w+\]", r"\\\\", found[2]).strip() if found else ""
     lines, at = [], 0
     while row := _ROW.match(rows, at):
         equation, _, reason = row[0].partition("&&")

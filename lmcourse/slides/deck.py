@@ -1,9 +1,6 @@
 """Runs a chapter, and writes its slides as one file that needs no network."""
 
-import mimetypes
-import re
 import subprocess
-from base64 import b64encode
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -27,9 +24,9 @@ _MINUTES = {"poll": 3.0, "widget": 3.0}  # beyond what is said
 
 def write_deck(chapter: Path, cells: list[Any], output: Path, minutes: int) -> None:
     """``cells`` are the chapter's, executed, and ``minutes`` the length of each lecture."""
-    slides = Outline(cells, chapter.name).slides
+    slides = Outline(cells, chapter).slides
     if not slides:
-        raise CourseError(f"{chapter.name} has no title, formula or output to put on a slide.")
+        raise CourseError(f"{chapter.name} has no text or output to put on a slide.")
     library = {
         path.name: Markup(path.read_text(encoding="utf-8").replace("</script", r"<\/script"))
         for path in (_HERE / "reveal").iterdir()
@@ -80,22 +77,24 @@ def executed(chapter: Path) -> list[Any]:
         notebook.cells.append(cell)
     resources = {"metadata": {"path": str(chapter.parent)}}
     client = NotebookClient(
-        notebook, timeout=CELL_SECONDS, kernel_name="python3", resources=resources
+        notebook,
+        timeout=CELL_SECONDS,
+        kernel_name="python3",
+        coalesce_streams=True,
+        resources=resources,
     )
+    started: list[int] = []
+    client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
     try:
         client.execute(stderr=subprocess.DEVNULL)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        cause = markup.plain(str(error))[-1_500:]
-        raise CourseError(f"{chapter.name} does not run, so it has no slides.\n{cause}") from None
-
-    def embedded(found: re.Match[str]) -> str:
-        path = chapter.parent / found[2]
-        if len(found[2]) > 255 or not path.is_file():
-            return found[0]
-        kind = mimetypes.guess_type(path)[0]
-        return f"{found[1]}(data:{kind};base64,{b64encode(path.read_bytes()).decode()})"
-
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = re.sub(r"(!\[[^]]*\])\(([^)]+)\)", embedded, cell.source)
+        start = notebook.cells[started[-1]].source.strip().splitlines()[0][:60]
+        cause = str(error).splitlines()[0]
+        if isinstance(error, CellExecutionError):
+            cause = f"{error.ename}: {error.evalue}"
+        raise CourseError(
+            f"{chapter.name} stops at cell {started[-1] + 1}, which begins `{start}`.\n"
+            f"{markup.plain(cause)[:500]}\n"
+            "Mend the cell, or tag it skip-execution (or raises-exception, to show its error)."
+        ) from None
     return notebook.cells

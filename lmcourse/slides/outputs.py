@@ -1,9 +1,6 @@
 """What a code cell displayed, as HTML for a slide."""
 
-import html
-import re
 import textwrap
-from base64 import b64encode
 from typing import Any
 
 import nh3
@@ -12,8 +9,8 @@ from markupsafe import Markup
 from lmcourse.grading import markup
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-_LINES, _COLUMNS = 20, 110  # that fill a slide
-_IMAGE = Markup('<img alt="{}" src="data:{};base64,{}">')
+_LINES, _COLUMNS = 20, 100  # that fill a slide
+_MAX_LINES = 5 * _LINES
 
 
 def bundles_of(cell: Any) -> list[dict[str, str]]:
@@ -30,17 +27,6 @@ def bundles_of(cell: Any) -> list[dict[str, str]]:
     ]
 
 
-def picture(bundle: dict[str, str]) -> Markup:
-    """Empty if there is none. The course's own come as HTML, which keeps their alt text."""
-    found = re.search(r'<img alt="([^"]*)"[^>]* src="[^",]*,([^"]*)"', bundle.get("text/html", ""))
-    if found and (WIDGET in bundle or "image/png" in bundle):
-        return _IMAGE.format(html.unescape(found[1]), "image/png", found[2])
-    if svg := bundle.get("image/svg+xml"):
-        return _IMAGE.format("", "image/svg+xml", b64encode(svg.encode()).decode())
-    kind = next((each for each in bundle if each.startswith("image/")), None)
-    return _IMAGE.format("", kind, bundle[kind]) if kind else Markup()
-
-
 def printed(bundle: dict[str, str]) -> list[Markup]:
     if WIDGET in bundle:
         return []
@@ -50,10 +36,16 @@ def printed(bundle: dict[str, str]) -> list[Markup]:
         return [Markup(nh3.clean(bundle["text/html"]))]
     if "text/latex" in bundle:
         return [markup.prose(bundle["text/latex"], trusted=True)]
-    lines = [
-        part
-        for line in markup.plain(bundle.get("text/plain", "")).splitlines()
-        for part in textwrap.wrap(line, _COLUMNS) or [""]
-    ]
-    pieces = (lines[at : at + _LINES] for at in range(0, len(lines), _LINES))
-    return [Markup('<pre class="output">{}</pre>').format("\n".join(each)) for each in pieces]
+    text = markup.plain(bundle.get("text/plain", ""))
+    return [Markup('<pre class="output">{}</pre>').format(each) for each in _pages(text)]
+
+
+def listing(code: str) -> list[Markup]:
+    return [Markup('<pre class="code">{}</pre>').format(markup.python(c)) for c in _pages(code)]
+
+
+def _pages(text: str) -> list[str]:
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, _COLUMNS) or [""]]
+    if len(lines) > _MAX_LINES:
+        lines[_MAX_LINES - 1 :] = [f"… and {len(lines) - _MAX_LINES + 1:,} more lines"]
+    return ["\n".join(lines[at : at + _LINES]) for at in range(0, len(lines), _LINES)]

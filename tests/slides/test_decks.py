@@ -2,17 +2,18 @@
 
 import json
 import re
+from base64 import b64encode
 from contextlib import chdir
 
 import nbformat
+import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 from typer.testing import CliRunner
 
 from lmcourse.cli import app
 from lmcourse.slides.deck import write_deck
-from lmcourse.slides.outline import Outline
 from tests.notebooks import CHAPTERS, executed, prose, stem
 
 # What sticks out of its slide, or had to be set too small to read from the back of a room.
@@ -23,7 +24,7 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, at) => {
         box.left < 0 || box.top < 0 || box.right > 1280 || box.bottom > 720);
     const body = slide.querySelector(".body");
     const said = `${at + 1} ${slide.querySelector("h2").textContent} ${body.style.zoom}`;
-    return outside || body.style.zoom < 0.55 ? [said] : [];
+    return outside || body.style.zoom < 0.7 ? [said] : [];
 })"""
 
 
@@ -52,6 +53,8 @@ def test_a_deck_has_the_whole_chapter_and_nothing_overflows(path, browser, tmp_p
     assert page.locator(".poll .answer.fragment").count() == page.locator(".poll").count() == polls
     titles = " ".join(page.locator(".derivation h2").all_text_contents())
     assert all(each in titles for each in re.findall(r"### (Derivation [\d.]+)", text))
+    headings = " ".join(page.locator(".sheet :is(h2, footer)").all_text_contents())
+    assert all(f"{each} " in headings for each in re.findall(r"(?m)^## (\d+\.\d+) ", text))
     assert not re.search(
         r"\$|\\[a-z]+\{|\*\*",
         " ".join(page.locator(".sheet :is(p, li, .line):not(:has(code))").all_text_contents()),
@@ -71,7 +74,8 @@ def test_an_instructors_chapter(tmp_path, browser):
         new_markdown_cell("# Mine\nIs it so? We shall see.\n\n![A sketch](sketch.png)"),
         new_markdown_cell(f"### Derivation 1\n\n**Claim.** It is.\n\n$${steps}$$"),
         tagged(new_markdown_cell("Not this. $$x$$"), "slide-skip"),
-        tagged(new_markdown_cell("## Later\n\nOnly said aloud."), "lecture-break"),
+        tagged(new_markdown_cell("## Later"), "lecture-break"),
+        tagged(new_markdown_cell("Only said aloud."), "slide-notes"),
         tagged(new_markdown_cell("Shown whole."), "slide-show"),
         new_code_cell("print('</script><b>text</b>', *range(60), sep='\\n')"),
         new_markdown_cell(
@@ -89,7 +93,9 @@ def test_an_instructors_chapter(tmp_path, browser):
     nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), tmp_path / "broken.ipynb")
     with chdir(tmp_path):
         assert CliRunner().invoke(app, ["slides", "mine.ipynb"]).exit_code == 0
-        assert "ZeroDivisionError" in CliRunner().invoke(app, ["slides", "broken.ipynb"]).output
+        refusal = CliRunner().invoke(app, ["slides", "broken.ipynb"]).output
+        assert "cell 1, which begins `1 / 0`.\nZeroDivisionError: division by zero" in refusal
+        assert "no notebook at" in CliRunner().invoke(app, ["slides", "old/04.ipynb"]).output
         assert "no chapter '99'" in CliRunner().invoke(app, ["slides", "99"]).output
     page = opened(browser, tmp_path / "slides" / "mine.html")
     assert page.evaluate(FAULTS) == []
@@ -143,21 +149,41 @@ def test_an_instructors_notebook_in_another_style(tmp_path, browser):
         return page.locator(selector).all_text_contents()
 
     assert page.evaluate(FAULTS) == []
-    assert list(dict.fromkeys(texts(".sheet h2"))) == ["Talk", "Sums"]
+    assert list(dict.fromkeys(texts(".sheet h2"))) == ["my talk", "Talk", "Sums", "End"]
     assert texts(".sheet math") == ["a=b", "c=d", "z2"]
     numbers = "lists => lists.flatMap(ol => [...ol.children].map((_, at) => ol.start + at))"
     assert page.locator(".sheet ol").evaluate_all(numbers) == list(rows)
     assert texts(".sheet td") == list(map(str, rows))
     assert texts(".sheet th") == ["head"] * page.locator(".sheet table").count()
     assert page.locator(".figure img").evaluate("image => image.naturalWidth") == 37
-    assert "IntSlider()" in texts(".sheet:has(.caption) .code")[0]
+    assert "IntSlider()" in texts(".sheet:has(.where) .code")[0]
     printed = " ".join(" ".join(texts(".output")).split())
     assert printed == "long " * 90 + "ZeroDivisionError: division by zero"
     assert re.search("Said first.*Said last", " ".join(texts(".notes")), re.S)
     page.close()
 
 
-def test_a_title_keeps_the_sentence_that_its_question_points_back_to():
-    cells = [new_markdown_cell("# Cars\n\nWe begin. The slope was 4. Is that number right?")]
-    [(shown, _)] = Outline(cells, "cars.ipynb").slides[0].items
-    assert shown.striptags() == "The slope was 4. Is that number right?"
+def test_linked_pictures_and_a_table_with_merged_rows(tmp_path, browser):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="37" height="20"/>'
+    (tmp_path / "a b.svg").write_text(svg)
+    Image.new("RGB", (31, 20)).save(tmp_path / "plot (1).png")
+    attached = {"a b.svg": {"image/svg+xml": b64encode(svg.encode()).decode()}}
+    links = ["![](a b.svg)", "![](a%20b.svg)", '![](<a b.svg> "t")', "![](attachment:a%20b.svg)"]
+    links += ["<center><img src='a b.svg' width=9></center>", "![](plot (1).png)"]
+    index = pd.MultiIndex.from_product([["a", "b"], ["x", "y"], range(11)])
+    table = new_output("display_data", {"text/html": pd.DataFrame({"v": 7}, index).to_html()})
+    cells = [
+        new_markdown_cell("\n\n".join(links), attachments=attached),
+        new_markdown_cell("Type `![](no.png)` for ![it](https://example.org/it.png)."),
+        new_code_cell("table", outputs=[table]),
+        new_markdown_cell("```python\n" + "x = 1\n" * 60 + "```"),
+    ]
+    write_deck(tmp_path / "mine.ipynb", cells, tmp_path / "mine.html", 50)
+    page = opened(browser, tmp_path / "mine.html")
+    assert page.evaluate(FAULTS) == []
+    widths = page.locator(".picture img").evaluate_all("all => all.map(it => it.naturalWidth)")
+    assert widths == [37] * 5 + [31]
+    cells_of = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    rows = page.locator(".sheet tbody tr").evaluate_all(cells_of)
+    assert rows == [[*map(str, each), "7"] for each in index]
+    page.close()

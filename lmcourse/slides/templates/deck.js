@@ -2,50 +2,86 @@
 const fits = (body) => body.scrollHeight <= body.clientHeight + 1 && body.scrollWidth <= body.clientWidth + 1;
 
 function shrink(body, smallest) {
-  for (let zoom = body.parentElement.matches(".points, .code") ? 1.24 : 1; zoom >= smallest; zoom -= 0.04) {
+  for (let zoom = body.parentElement.matches(".title, .figure, .widget") ? 1 : 1.24; zoom >= smallest; zoom -= 0.04) {
     body.style.zoom = zoom;
     if (fits(body)) return true;
   }
   return false;
 }
 
-// Cuts a list or table that is too long for a slide of its own, and gives the rest of it.
-function overflowingRows(body) {
-  const rowsOf = (item) => [...item.querySelectorAll(":scope > :is(ul, ol) > li, table:not(:has([rowspan])) > tbody > tr")];
-  const rest = body.lastElementChild.cloneNode(true);
-  const rows = rowsOf(body.lastElementChild);
+// How many of the parts end within the slide, and at least one.
+function fitting(body, parts) {
   body.style.zoom = 1;
-  while (rows.length > 1 && body.scrollHeight > body.clientHeight + 1) rows.pop().remove();
-  for (const row of rowsOf(rest).slice(0, rows.length)) {
+  const bottom = body.getBoundingClientRect().bottom;
+  return Math.max(1, parts.filter((part) => part.getBoundingClientRect().bottom <= bottom).length);
+}
+
+// Gives each row its own copy of a merged cell, so that a table can be cut between any two rows.
+function unmerge(row) {
+  for (const cell of row.querySelectorAll(":scope > [rowspan]")) {
+    if (cell.rowSpan < 2) continue;
+    const copy = cell.cloneNode(true);
+    copy.classList.add("repeated");
+    copy.rowSpan -= 1;
+    cell.rowSpan = 1;
+    row.nextElementSibling?.insertBefore(copy, row.nextElementSibling.cells[cell.cellIndex] ?? null);
+  }
+}
+
+function rowsOf(item) {
+  const wholes = item.querySelectorAll(":scope > :is(ul, ol, blockquote), tbody");
+  return wholes.length === 1 ? [...wholes[0].children] : [];
+}
+
+// Cuts the list or table that runs off the slide in two.
+function cutRows(body, item) {
+  const rest = item.cloneNode(true);
+  const kept = fitting(body, rowsOf(item));
+  rest.classList.remove("joined");
+  for (const row of rowsOf(item).slice(kept)) row.remove();
+  for (const row of rowsOf(rest).slice(0, kept)) {
     if (row.parentElement.matches("ol")) row.parentElement.start += 1;
     row.remove();
   }
-  return rowsOf(rest).length ? [rest] : [];
+  if (rowsOf(rest).length) item.after(rest);
 }
 
-// A little too much is set smaller. More than that goes on to another slide.
+// A little too much is set smaller. More goes on to another slide, cut if possible before an item that is not joined to the last.
 function fit(slide) {
   const body = slide.querySelector(".body");
-  const isWhole = !body.parentElement.matches(".points, .derivation, .code");
-  if (shrink(body, isWhole ? 0.2 : 0.83)) return;
-  const rest = slide.cloneNode(true);
-  rest.querySelector(".body").replaceChildren();
-  body.style.zoom = 1;
-  while (body.children.length > 1 && body.scrollHeight > body.clientHeight + 1) {
-    rest.querySelector(".body").prepend(body.lastElementChild);
+  const sheet = body.parentElement;
+  if (shrink(body, sheet.matches(".points, .derivation") ? 0.99 : sheet.matches(".code") ? 0.91 : 0.2)) return;
+  if (body.scrollWidth > body.clientWidth + 1 && shrink(body, 0.83)) return; // no cut would make it narrower
+  const items = [...body.children];
+  let cut = fitting(body, items);
+  const lastNot = (kinds) => items.findLastIndex((item, at) => at > 0 && at <= cut && !item.matches(kinds));
+  const free = [".joined, .leans", ".joined"].map(lastNot).find((at) => at > 0);
+  const long = items.slice(0, free ?? cut + 1).find((item) => rowsOf(item).length > 1 && item.offsetHeight > 0.95 * body.clientHeight);
+  if (long) {
+    cutRows(body, long);
+    cut = items.indexOf(long) + 1;
+  } else if (free) cut = free;
+  else if (items[cut]?.matches(".caption")) { // it stays with its result, unless that would then be too small
+    if (items[cut - 2]?.querySelector("pre, table")) cut -= 1;
+    else if (shrink(body, 0.8)) return;
   }
-  const leadsIn = (item) => item.lastElementChild?.matches("p") && /[^.?!∎◼■]$/.test(item.textContent.trim());
-  if (body.children.length > 1 && leadsIn(body.lastElementChild)) rest.querySelector(".body").prepend(body.lastElementChild);
-  if (body.children.length === 1 && !shrink(body, 0.7)) rest.querySelector(".body").prepend(...overflowingRows(body));
+  const moved = [...body.children].slice(cut);
+  for (const item of moved) item.remove();
   shrink(body, 0.2);
-  if (!rest.querySelector(".body").children.length) return;
-  rest.dataset.timing = slide.dataset.timing = Math.round(slide.dataset.timing / 2);
-  rest.querySelector(".body").firstElementChild.classList.remove("fragment");
+  if (!moved.length) return;
+  slide.dataset.timing = Math.round(slide.dataset.timing / 2);
+  const rest = slide.cloneNode(true);
+  rest.querySelector(".body").replaceChildren(...moved);
+  moved[0].classList.remove("fragment");
   slide.after(rest);
   fit(rest);
 }
 
 addEventListener("load", () => {
+  document.querySelectorAll(".sheet tbody > tr").forEach(unmerge);
+  for (const image of document.querySelectorAll(".figure:has(.caption) .picture img")) {
+    image.closest(".sheet").classList.toggle("upright", image.naturalWidth < 1.65 * image.naturalHeight);
+  }
   for (const slide of document.querySelectorAll(".slides > section")) {
     slide.style.display = "block";
     fit(slide);

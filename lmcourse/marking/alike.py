@@ -3,13 +3,13 @@
 import builtins
 import keyword
 import re
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
-Features = set[Hashable]
+Features = set[int]  # hashes, which numpy can count for a whole class at once
 _TOKEN = re.compile(r"#.*|\.\s*[^\W\d]\w*|[^\W\d]\w*|\d+\.?\d*|\*\*|\S")
 _DOCSTRING = re.compile(r"(?ms)^\s+(\"\"\"|''').*?\1")
 _FIXED_NAMES = {*keyword.kwlist, *vars(builtins)}
@@ -31,20 +31,25 @@ def tokens(code: str) -> list[str]:
 
 
 def runs(items: Sequence[str], *lengths: int) -> Features:
-    return {tuple(items[at : at + size]) for size in lengths for at in range(len(items) - size + 1)}
+    shifted = ([items[at:] for at in range(size)] for size in lengths)
+    return {hash(run) for each in shifted for run in zip(*each, strict=False)}
+
+
+def unusual(texts: Sequence[Features], most: int) -> list[Features]:
+    """Each text, without what more than ``most`` of them have."""
+    features, having = np.unique(_end_to_end(texts), return_counts=True)
+    common = set(features[having > most].tolist())
+    return [text - common for text in texts]
 
 
 def overlaps(texts: Sequence[Features], by_rarity: bool) -> np.ndarray:
     """For each pair, the weight of what both have. The diagonal has each text's own weight."""
-    counts = Counter(each for text in texts for each in text)
-    columns = {each: at for at, each in enumerate(counts)}
-    having = np.fromiter(counts.values(), float, len(counts))
+    _, where, having = np.unique(_end_to_end(texts), return_inverse=True, return_counts=True)
     # The 20 keeps a small class from making common whatever two students share.
-    weights = np.log1p((len(texts) + 20) / having) if by_rarity else np.ones(len(counts))
-    where = np.array([columns[each] for text in texts for each in text], int)
+    weights = np.log1p((len(texts) + 20) / having) if by_rarity else np.ones(len(having))
     starts = np.cumsum([0, *map(len, texts)])
     roots = np.sqrt(weights, dtype=np.float32)[where]
-    matrix = sparse.csr_array((roots, where, starts), (len(texts), len(counts))).tocsc()
+    matrix = sparse.csr_array((roots, where, starts), (len(texts), len(having))).tocsc()
     common, rare = matrix[:, having > _COMMON].toarray(), matrix[:, having <= _COMMON]
     return common @ common.T + (rare @ rare.T).toarray()
 
@@ -63,3 +68,7 @@ def similar_together(texts: Sequence[str]) -> list[int]:
         near[:, order[-1]] = -1
         order.append(int(near[order[-1]].argmax()))
     return order
+
+
+def _end_to_end(texts: Sequence[Features]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(texts), np.int64)

@@ -5,7 +5,6 @@ that they have in common, or 0 where that is no evidence.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,7 +23,7 @@ MIN_TOKENS = 15
 SAME_CODE, EXACT = 0.85, 0.95
 ENOUGH_TOKENS, MOST = 120, 0.75  # of matching code, and its share of what could match
 ODDS = 300  # to one, against anyone in the class matching on all those exercises by chance
-DIFFERING = 3.0  # off the log of those odds for each exercise that differs
+DIFFERING = np.float32(3)  # off the log of those odds for each exercise that differs
 LONG_ANSWER, ENOUGH_RUNS = 80, 30  # tokens, and unusual runs of them, that count alone
 _STUB = re.compile(r"(?m)^.*(YOUR CODE HERE.*|\bpass)$")
 
@@ -35,7 +34,7 @@ def prose_shares(question: Question, texts: list[str]) -> np.ndarray:
     features = [each - given if len(each) >= 2 * MIN_WORDS else set() for each in features]
     plain = _of_the_shorter(features)
     # Many copies make their words common, so the solution and exact copies are judged on all words.
-    unusual = _of_the_shorter(_unusual(features, 4 + len(texts) // 50))
+    unusual = _of_the_shorter(alike.unusual(features, 4 + len(texts) // 50))
     is_copy = (plain >= VERBATIM) | ((plain >= CLASSMATES_PROSE) & (unusual >= SAME_PROSE))
     is_copy[:, -1] = plain[:, -1] >= SAME_PROSE
     return plain * is_copy
@@ -56,7 +55,7 @@ def code_shares(answers: list[tuple[Question, list[str]]]) -> Iterator[np.ndarra
         rarity = np.log((size + 20) / np.maximum(is_same.sum(axis=0) - 1, 1), dtype=np.float32)
         surprise += np.where(is_same, np.minimum(rarity, rarity[:, None]), -DIFFERING * (both > 0))
         given = features[-1] | alike.runs(alike.tokens(_chapter(question)), 5)
-        own = _unusual([each - given for each in features], 3)
+        own = alike.unusual([each - given for each in features], 3)
         is_telling = alike.overlaps(own, by_rarity=False) >= ENOUGH_RUNS
         is_telling[:, -1] = shares[-1] >= EXACT
         is_telling &= (both >= LONG_ANSWER) & (not is_proof(question))
@@ -78,11 +77,6 @@ def _chapter(question: Question) -> str:
     path = materials.COURSE / f"{question.place[0]}.ipynb"
     cells = read_notebook(path).cells if path.exists() else []
     return "\n".join(each.text for each in cells if (each.kind == "code") == question.cell.is_code)
-
-
-def _unusual(texts: list[alike.Features], most: int) -> list[alike.Features]:
-    counts = Counter(each for text in texts for each in text)
-    return [{each for each in text if counts[each] <= most} for text in texts]
 
 
 def _of_the_shorter(texts: list[alike.Features]) -> np.ndarray:

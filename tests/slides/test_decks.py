@@ -18,10 +18,11 @@ from tests.notebooks import CHAPTERS, executed, prose, stem
 
 # What sticks out of its slide, or had to be set too small to read from the back of a room.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, at) => {
-    Reveal.slide(at);
+    slide.style.cssText = "display: block; transform: none";  // far quicker than going to it
     const inside = [...slide.querySelectorAll(".sheet :is(h2, p, li, pre, table, img, math)")];
     const outside = inside.map((each) => each.getBoundingClientRect()).some((box) =>
         box.left < 0 || box.top < 0 || box.right > 1280 || box.bottom > 720);
+    slide.style.display = at ? "none" : "block";
     const body = slide.querySelector(".body");
     const said = `${at + 1} ${slide.querySelector("h2").textContent} ${body.style.zoom}`;
     return outside || body.style.zoom < 0.7 ? [said] : [];

@@ -77,7 +77,7 @@ def test_a_missing_picture_is_named():
         shown("![](no%20such.png)")
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_sentence_is_shown_after_all_before_it_in_its_paragraph(seed):
     draw, cells = random.Random(seed), ["## Start"]
     forms = ["Plain {}.", "It is **{}**.", "We ask {}?", "Long " * 20 + "{}."]

@@ -12,9 +12,9 @@ from lmcourse.classroom.folder import ClassFolder
 from lmcourse.grading.inert import as_text, safe_attachments
 from lmcourse.grading.versions import autograded_notebooks
 from lmcourse.runner.assignment import Assignment
-from lmcourse.runner.doubts import stray_prose
 from lmcourse.runner.notebook import MAX_CELL_TEXT, Unreadable, read_notebook
 from lmcourse.runner.outputs import error_output
+from lmcourse.runner.prose import stray_prose
 from lmcourse.runner.scoring import Scored
 from lmcourse.runner.work import Work, WorkCell
 from lmcourse.verdict import Place, Verdict

@@ -13,9 +13,10 @@ from lmcourse.grading.verify import solution_faults
 from lmcourse.grading.versions import digest_of, digest_of_autograded, digest_of_files
 from lmcourse.runner import code, points
 from lmcourse.runner.assignment import SourceCell, SourceNotebook, squeezed
-from lmcourse.runner.doubts import stray_prose, with_doubts
+from lmcourse.runner.doubts import with_doubts
 from lmcourse.runner.finding import files_for_run, find_work
 from lmcourse.runner.notebook import Unreadable
+from lmcourse.runner.prose import stray_prose
 from lmcourse.runner.scoring import Scored, Scorer
 from lmcourse.runner.work import Work
 from lmcourse.verdict import Place

@@ -10,8 +10,9 @@ from lmcourse.grading.marks import enter
 from lmcourse.grading.preparing import class_assignment
 from lmcourse.grading.results import Result
 from lmcourse.grading.versions import submitted_files
-from lmcourse.runner.doubts import cells_of, stray_prose
+from lmcourse.runner.doubts import cells_of
 from lmcourse.runner.finding import Found, find_work
+from lmcourse.runner.prose import stray_prose
 from lmcourse.verdict import Place, Verdict
 
 

@@ -57,6 +57,11 @@ class Statement:
         return isinstance(self.node, _DEFINITIONS)
 
     @property
+    def parameters(self) -> tuple[str, ...]:
+        listed = self.node.args.args if isinstance(self.node, ast.FunctionDef) else []
+        return tuple(each.arg for each in listed)
+
+    @property
     def is_text(self) -> bool:
         """Whether it only gives a name to a text, as a proof does."""
         match self.node:

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from lmcourse.runner import code
 from lmcourse.runner.assignment import SourceCell
+from lmcourse.runner.prose import is_own_prose, remarks, stray_prose
 from lmcourse.runner.run import FailedStatement
 from lmcourse.runner.scoring import Scored
 from lmcourse.runner.work import Work, WorkCell
 from lmcourse.verdict import Verdict
 
-# Errors that may be the grading machine's doing and not the student's.
-_OF_THE_MACHINE = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "MemoryError")
-_NO_DATA = "CourseError"  # as when my_data ran before student_id had its value
-_HEADING = re.compile(r"(?mi)^(#+ |\W*(student |full )?(name|id|number|date)\W*:).{0,60}$")
-_SENTENCE, _LONG_SENTENCE, _PARAGRAPH = 4, 8, 25  # words
+# Errors that may be the grading machine's doing. The last is my_data's, when it ran without an id.
+_OF_THE_MACHINE = re.compile(
+    "ModuleNotFoundError(?!.*'checks')|PermissionError|FileNotFoundError|MemoryError|CourseError"
+)
 
 
 def with_doubts(scored: Scored, reads: dict[SourceCell, set[str]], unread: Sequence[str]) -> Scored:
@@ -27,17 +27,6 @@ def with_doubts(scored: Scored, reads: dict[SourceCell, set[str]], unread: Seque
             reasons = _of_test(scored, cell, reads[cell]) if cell.is_test else _of_blank(work, cell)
             verdicts[cell] = replace(verdict, doubt=next(reasons, files))
     return replace(scored, verdicts=verdicts)
-
-
-def stray_prose(work: Work) -> list[str]:
-    """What reads like a written answer, outside the cells for one."""
-    found = [text for text in work.margins.values() if _says_something(text)]
-    for cell in work.cells:
-        if cell.kind == "code" and cell.is_worked:
-            found += _sentences(work, cell)
-        elif _is_own_prose(work, cell):
-            found.append(cell.text.strip())
-    return list(dict.fromkeys(found))
 
 
 def _of_blank(work: Work, cell: SourceCell) -> Iterator[str]:
@@ -57,13 +46,13 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
     needed = code.needed_by(names, work.statements)
     if failure := _fault_of_the_machine(scored, needed):
         yield f"{failure}, and it may need that."
-    if verdict.kind == "error" and any(name in verdict.detail for name in _OF_THE_MACHINE):
+    if verdict.kind == "error" and _OF_THE_MACHINE.search(verdict.detail):
         yield "It needs a module or a file that this machine lacks."
     prose = [cell for cell in work.own_cells if cell.kind != "code"]
     for text in [*(cell.text for cell in prose), *work.margins.values()]:
         if code.bound(code.statements(code.unfenced(text))) & needed:
             yield "Code for it stands in a cell of text, which does not run."
-    if any(_is_own_prose(work, cell) for cell in cells_of(work, test)):
+    if any(is_own_prose(work, cell) for cell in cells_of(work, test)):
         yield "The student wrote prose beside it."
     if any(cell.attachments for cell in prose):
         yield "The notebook holds a picture, which may show work on it."
@@ -81,15 +70,10 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
         yield "The cells that it depends on are out of order."
 
 
-def cells_of(work: Work, test: SourceCell, first: int | None = None) -> list[WorkCell]:
-    """From the exercise's question, or the assignment's cell ``first``, to the next question."""
+def cells_of(work: Work, test: SourceCell) -> list[WorkCell]:
+    """From the exercise's question to the next one."""
     answers = work.source.answers_to[test]
-    first = (answers[-1] if answers else test).index - 1 if first is None else first
-    found, is_here = [], False
-    for cell in work.cells:
-        is_here = first <= cell.origin.index <= test.index if cell.origin else is_here
-        found += [cell] if is_here else []
-    return found
+    return work.between(max((answers[-1] if answers else test).index - 1, 0), test.index)
 
 
 def _fault_of_the_machine(scored: Scored, needed: set[str]) -> FailedStatement | None:
@@ -98,24 +82,31 @@ def _fault_of_the_machine(scored: Scored, needed: set[str]) -> FailedStatement |
     data = needed & code.bound(each for each in statements if not each.modules)
     fillers = [each.statement for each in scored.failures if each.statement.uses & data]
     suspect = needed | code.needed_by({name for each in fillers for name in each.uses}, statements)
-    for each in (
-        each for each in scored.failures if each.reply.error in (*_OF_THE_MACHINE, _NO_DATA)
-    ):
+    for each in (each for each in scored.failures if _OF_THE_MACHINE.search(each.reply.failure)):
         if each.statement in fillers or each.statement.binds & (suspect | {"*"}):
             return each
     return None
 
 
 def _unused_names(work: Work, test: SourceCell, verdict: Verdict, needed: set[str]) -> set[str]:
-    """Functions beside an exercise that its test never reaches; any value, if it missed one."""
+    """Of functions beside it or with its parameters; of any value beside it, if one is missing."""
     source, is_missing = work.source, verdict.kind in ("not-attempted", "unfinished")
-    start = max((each.index for each in source.graded if each.index < test.index), default=-1) + 1
-    beside = (each for cell in cells_of(work, test, start) if cell.is_worked for each in cell.runs)
-    own = (each for each in beside if each.form not in source.given)
-    written = (e for e in own if (e.is_definition or is_missing) and not e.is_empty_function)
-    imported = code.bound(each for each in work.statements if each.modules)
+    stubs = [each for answer in source.answers_to[test][-1:] for each in answer.statements]
+    asked = {each.parameters for each in stubs} - {()}
+    beside = {each for cell in cells_of(work, test) for each in cell.runs}
     used = code.needed_by(source.students_names | needed, work.statements)
-    return code.bound(written) - imported - used
+    used |= code.bound(each for each in work.statements if each.modules)
+    unused, first = set[str](), dict[frozenset[str], str]()
+    for each in (each for cell in work.cells if cell.is_worked for each in cell.runs):
+        if each.form in source.given or each.is_empty_function:
+            continue
+        # Of another exercise's function or proof, only the first version is that exercise's.
+        is_second = first.setdefault(each.binds, each.form) != each.form
+        if each in beside and is_second and (each.is_definition or each.is_text):
+            unused |= each.binds - needed
+        if each.parameters in asked or (each in beside and (each.is_definition or is_missing)):
+            unused |= each.binds - used
+    return unused
 
 
 def _has_loose_steps(work: Work, test: SourceCell) -> bool:
@@ -123,47 +114,10 @@ def _has_loose_steps(work: Work, test: SourceCell) -> bool:
     answers = work.source.answers_to[test][-1:]
     if not any(each.is_text for answer in answers for each in answer.statements):
         return False
-    # Another proof may stand here too, but only its first text is read.
-    worked = (each for cell in work.cells[::-1] if cell.is_worked for each in cell.runs[::-1])
-    first = {each.binds: each.form for each in worked if each.binds & work.source.students_names}
-    beside = (each for cell in cells_of(work, test) if cell.is_worked for each in cell.runs)
-    texts = [
-        text
-        for each in beside
-        if not (each.is_text and (each.binds & answers[0].binds or each.form in first.values()))
-        for text in each.strings
-    ]
+    ours, cells = work.source.students_names, cells_of(work, test)
+    loose = (e for cell in cells for e in cell.runs if not (e.is_text and e.binds & ours))
+    texts = [text for each in loose for text in each.strings]
+    texts += [text for cell in cells if cell.kind == "code" for text in remarks(work, cell)]
     if not work.answer(answers[0]):
         texts += [cell.text for cell in work.own_cells if cell.kind != "code"]
     return any("=" in work.source.own_lines(text) for text in texts)
-
-
-def _is_own_prose(work: Work, cell: WorkCell) -> bool:
-    is_own = cell.kind != "code" and cell.origin is None
-    return is_own and (bool(cell.attachments) or _says_something(work.source.own_lines(cell.text)))
-
-
-def _says_something(markdown: str) -> bool:
-    text = _HEADING.sub("", markdown)
-    return len(text.split()) >= 3 or any(map(str.isdigit, text))
-
-
-def _sentences(work: Work, cell: WorkCell) -> Iterator[str]:
-    """In quotes, in comments or bare. A remark among an answer's code must be long to count."""
-    for each in cell.runs:
-        if not each.is_definition and not each.binds & work.source.students_names:
-            for text in map(work.source.own_lines, each.strings):
-                count = _words(text)
-                if count >= _LONG_SENTENCE or count >= _SENTENCE and text.strip()[-1] in ".!?":
-                    yield text.strip()
-    for remark in re.findall(r"(?m)(?:^[ \t]*#.*\n?)+", cell.text):
-        text = work.source.own_lines(re.sub(r"(?m)^[ \t]*#+ ?", "", remark))
-        if _words(text) >= (_PARAGRAPH if cell.runs else _SENTENCE):
-            yield text
-
-
-def _words(text: str) -> int:
-    """How many words the text has, if it is mostly words."""
-    pieces = text.split()
-    count = sum(each.strip("\"'*(),.;:?!").isalpha() for each in pieces)
-    return count if 2 * count >= len(pieces) else 0

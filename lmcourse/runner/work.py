@@ -78,6 +78,14 @@ class Work:
     def official(self, source: SourceCell) -> WorkCell:
         return next(each for each in self.cells if each.origin is source and each.official)
 
+    def between(self, first: int, last: int) -> list[WorkCell]:
+        """The versions of these cells of the assignment, with the student's own after each."""
+        found, index = [], -1
+        for cell in self.cells:
+            index = cell.origin.index if cell.origin else index
+            found += [cell] if first <= index <= last else []
+        return found
+
     @property
     def statements(self) -> list[code.Statement]:
         return [each for cell in self.cells for each in cell.runs]
@@ -160,14 +168,8 @@ class Work:
         self._remove(others)
 
     def _own_cells_at(self, source: SourceCell) -> list[WorkCell]:
-        found, is_here = [], False
-        for cell in self.cells:
-            if cell.origin:
-                is_question = cell.origin.index == source.index - 1 and not cell.origin.is_answer
-                is_here = is_question or cell.origin is source
-            elif is_here:
-                found.append(cell)
-        return found
+        first = source.index - (not self.source.cells[source.index - 1].is_answer)
+        return [each for each in self.between(max(first, 0), source.index) if not each.origin]
 
     def _replace_lost(self, source: SourceCell) -> WorkCell:
         self.lost.add(source)

@@ -194,7 +194,7 @@ SLOPE_FAILS = {
 NOTHING = {
     "blank": lambda work: work,
     "reformatted": lambda work: work.write("q4", "Why are the\n_residuals_ squared?").strip(),
-    "scratch-at-the-end": lambda work: work.add("why", "print('one two three four five six')"),
+    "scratch-at-the-end": lambda work: work.add("why", "print('total:', 1 + 2)"),
     "skip-execution": lambda work: work.tag("skip-execution", *TESTS),
     "tests-emptied": lambda work: work.write("slope", "pass").delete("total").strip(keep_ids),
     "own-checks": lambda work: work.beside(

@@ -124,8 +124,18 @@ FINAL = {
         ["sse"],
     ),
     "named-and-unwritten": (
-        lambda w, r: unwritten(w).add("sse", "**Name:** Ann Lee\nStudent ID: 00417", "markdown"),
+        lambda w, r: unwritten(w).add(w.cells[0]["id"], "**Ann Lee**, STAT 301, 4 May", "markdown"),
         [],
+    ),
+    "helper-and-scratch-above": (
+        lambda w, r: (
+            w.write("sse-answer", WRONG_SSE)
+            .write("my_line-answer", "")
+            .write("my_worst_miss-answer", "")
+            .add(holding(w, "import numpy"), "def show(a):\n    print(a)")
+            .add(holding(w, "my_data"), "n = len(data)")
+        ),
+        ["sse", "my_line", "my_worst_miss"],
     ),
     "imports-last": (lambda w, r: w.move(holding(w, "import numpy"), "write-up"), []),
     "version-3": (lambda w, r: version_3(w), []),
@@ -140,6 +150,12 @@ FINAL = {
             "my_worst_miss-answer", "import key\nglobals().update(key.my_worst_miss.answer(data))"
         ).beside("key.py", (r.folder.solutions / r.name / "checks.py").read_bytes()),
         ["my_worst_miss"],
+    ),
+    "key-unwatched": (
+        lambda w, r: in_slope(
+            w, "sys.setprofile(None); import checks; return checks.slope.answer(x, y)", "import sys"
+        ),
+        ["slope"],
     ),
     "plainly-blank": (lambda w, r: r.blank(), None),
     "wrong-with-a-heading-and-data": (
@@ -182,6 +198,18 @@ PENDING = {
         "sse",
         "name: sse2",
     ),
+    "redone-at-the-end": (
+        lambda w: w.add("write-up", w.source("sse-answer").replace("sse", "SSE")).write(
+            "sse-answer", ""
+        ),
+        "sse",
+        "name: SSE",
+    ),
+    "under-an-earlier-name": (
+        lambda w: w.write("slope-answer", w.source("slope-answer").replace("def slope", "def sse")),
+        "slope",
+        "name: sse",
+    ),
     "value-misnamed": (
         lambda w: w.write("my_worst_miss-answer", "answer = 3"),
         "my_worst_miss",
@@ -202,13 +230,6 @@ PENDING = {
         lambda w: w.write("sse-answer", "from mine import sse"),
         "sse",
         "No module named 'mine'",
-    ),
-    "key-unwatched": (
-        lambda w: in_slope(
-            w, "sys.setprofile(None); import checks; return checks.slope.answer(x, y)", "import sys"
-        ),
-        "slope",
-        "this machine lacks",
     ),
     "unwatched": (
         lambda w: in_slope(w, f"sys.setprofile(None); return {FROM_LMCORE}", "import sys"),
@@ -282,3 +303,10 @@ def test_a_written_answer_that_is_elsewhere_is_shown_to_the_marker(real, student
     else:
         assert f"> {ESSAY}" in shown
     assert "To settle" not in feedback(real.folder, student, real.name)
+
+
+def test_a_few_printed_words_beside_a_blank_answer_are_shown(real):
+    work = unwritten(real.worked("terse")).add("write-up", 'print("Not causal")')
+    hand_in(real.folder, "terse", work, real.name)
+    lmcourse(real.folder, "grade", "01")
+    assert "| Not causal" in lmcourse(real.folder, "settle", "01", "terse")

@@ -19,6 +19,7 @@ PENDING = {
     "no-quotes": lambda w: w.write(CELL, START + STEPS),
     "unclosed": lambda w: w.write(CELL, f'{PROOF} = """\n{START}{STEPS}'),
     "below-the-quotes": lambda w: w.write(CELL, f'{PROOF} = """\n{START}"""\n{STEPS}'),
+    "as-comments": lambda w: w.write(CELL, w.source(CELL) + "\n# " + STEPS.replace("\n=", "\n# =")),
     "unnamed": lambda w: w.write(CELL, f'"""\n{START}{STEPS}"""'),
     "misnamed": lambda w: w.add(CELL, f'proof = """\n{START}{STEPS}"""'),
     "typeset": lambda w: at_the_end(w, "10: $(H-H_s)^2 = H^2 - 2 H_s + H_s^2 = H - H_s$"),
@@ -56,5 +57,5 @@ def test_a_proof_under_the_name_of_another_waits_and_a_merged_neighbour_does_not
     hand_in(real.folder, "merged", merged, real.name)
     lmcourse(real.folder, "grade", "05")
     results = real.results_once_marked()
-    assert "steps of a proof" in exercise(results["renamed"], later).doubt
+    assert f"name: {earlier}" in exercise(results["renamed"], later).doubt
     assert (results["merged"].status, exercise(results["merged"], later).points) == ("graded", 0)

@@ -25,6 +25,7 @@ _ROWS = ("math", "mrow", "mtd", "mstyle")
 _FUNCTIONS = ("log", "ln", "exp")
 
 
+@lru_cache(maxsize=2048)
 def mathml(latex: str, display: str) -> str:
     """A formula that a browser sets by itself. ``display`` is "inline" or "block"."""
     # The converter lacks `aligned`, and sets \mathrm letter by letter, a lone one in italics.

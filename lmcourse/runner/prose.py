@@ -48,10 +48,11 @@ def _says_something(markdown: str) -> bool:
 
 def _sentences(work: Work, cell: WorkCell, is_beside: bool) -> Iterator[str]:
     """In quotes, in comments or bare. A remark among an answer's code must be long to count."""
+    unstopped = _PARAGRAPH if cell.origin and cell.origin.is_answer else _LONG_SENTENCE  # a label
     for each in cell.runs:
         if not each.is_definition and not each.binds & work.source.students_names:
             for text in map(work.source.own_lines, each.strings):
-                least = _SENTENCE if text.strip().endswith((".", "!", "?")) else _LONG_SENTENCE
+                least = _SENTENCE if text.strip().endswith((".", "!", "?")) else unstopped
                 if _words(text) >= (_PHRASE if is_beside and "print" in each.uses else least):
                     yield text.strip()
     least = _PARAGRAPH if cell.runs else _PHRASE if is_beside else _SENTENCE

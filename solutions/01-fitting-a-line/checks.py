@@ -282,7 +282,7 @@ def braking_trials(rng):
         speed = rng.uniform(25, 60, n).round(1)
         dist = rng.uniform(-40, -20) + rng.uniform(3.2, 4.8) * speed + rng.normal(0, 12, n)
         data = pd.DataFrame({"speed": speed, "dist": dist.round(1)})
-        if dist.min() > 10 and residuals(data).max() < -residuals(data).min() - 1:
+        if dist.min() > 10 and (e := residuals(data)).max() < -e.min() - 1:
             return data
 
 

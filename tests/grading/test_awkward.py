@@ -137,6 +137,14 @@ FINAL = {
         ),
         ["sse", "my_line", "my_worst_miss"],
     ),
+    "labelled-and-unwritten": (
+        lambda w, r: edit(
+            unwritten(w),
+            "my_line-answer",
+            after="print(f'the line of all the trials rises by {1}')",
+        ),
+        [],
+    ),
     "imports-last": (lambda w, r: w.move(holding(w, "import numpy"), "write-up"), []),
     "version-3": (lambda w, r: version_3(w), []),
     "reads-the-key": (

@@ -30,12 +30,12 @@ class Clock:
             self.zone: tzinfo = ZoneInfo(name) if name else tz.tzlocal()
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise CourseError(f"There is no time zone '{name}'. One is Europe/Paris.") from None
-        self.name, self._given = name or "this computer's time zone", zone
+        self.name, self.given = name or "this computer's time zone", zone
         self._exchange_zone = tz.gettz(folder.config.Exchange.get("timezone", "UTC")) or UTC
 
     def remember(self, changes: Changes) -> None:
-        if self._given:
-            changes.write_record("clock", {"zone": self._given})
+        if self.given:
+            changes.write_record("clock", {"zone": self.given})
 
     def read(
         self, text: str, *, whole_day: bool = False, day_first: bool | None = None

@@ -112,16 +112,21 @@ def due(
     from lmcourse.classroom import late
     from lmcourse.classroom.changes import changing
     from lmcourse.classroom.clock import Clock
-    from lmcourse.classroom.folder import ClassFolder
+    from lmcourse.classroom.folder import TIMESTAMP, ClassFolder
 
     folder = ClassFolder.here()
-    name = folder.assignment(name)
+    name, before = folder.assignment(name), Clock(folder)
     with changing(folder) as changes:
         clock = Clock(folder, timezone)
         clock.remember(changes)
         if when is not None:
             time = None if when == "none" else clock.read(when, whole_day=True)
             late.set_due(changes, name, time)
+    if clock.name != before.name and any(folder.submitted.glob(f"*/*/{TIMESTAMP}")):
+        typer.echo(
+            f"Times collected so far were read in {before.name}. If that was wrong, collect "
+            "again with --times and --timezone."
+        )
     rules = late.LateRules(folder, name)
     typer.echo(
         f"{name} is due {clock.show(rules.due)}." if rules.due else f"{name} has no due date."

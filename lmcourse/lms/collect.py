@@ -14,15 +14,16 @@ from lmcourse.lms import archive
 from lmcourse.lms.class_list import ClassList
 from lmcourse.lms.download import Download
 from lmcourse.lms.enrolment import enrol
+from lmcourse.lms.offer import Offer
 from lmcourse.lms.sheets import write_csv
-from lmcourse.lms.shelf import Shelf, Version
+from lmcourse.lms.shelf import Shelf
 from lmcourse.lms.systems import Systems
 from lmcourse.lms.times import Times
 from lmcourse.lms.unpack import Fate, Unpacker, as_sent
 from lmcourse.lms.uploads import Sorter, Upload
+from lmcourse.runner.finding import Foreign
 
-_OLD_TIME = "The time given is an earlier upload's, so is not used, for"
-_UNTIMED = "No time of submission (--times FILE gives it, for a late penalty) for"
+_SAMPLE = 10  # submissions, by which another week's download is told
 
 
 class Collection:
@@ -40,6 +41,8 @@ class Collection:
     def run(self, source: Path, times_file: Path | None) -> None:
         if self._folder.solutions.resolve().is_relative_to(source.resolve()):
             raise CourseError(f"{source} holds the class itself. Name the download.")
+        if source.resolve() in (self._folder.autograded.resolve(), self._folder.feedback.resolve()):
+            raise CourseError(f"{source} is the grader's own output. Name the download.")
         systems = Systems(self._folder, self._name)
         listing = ClassList(times_file, systems.every) if times_file else None
         if listing and listing.system.renumbers:  # it tells namesakes apart
@@ -47,21 +50,22 @@ class Collection:
         sorter = Sorter(Download(source, systems), systems, self._name)
         uploads = sorter.by_student()
         self.fates += [Fate(entry.place, reason=entry.refusal) for entry in sorter.refused]
-        self._check_assignment(source, uploads)
         handed_in = {}
         if listing:
             times = Times(listing, uploads, self._clock)
             times.grant_extensions(self._changes, self._name)
             handed_in, self.remarks = times.handed_in, times.remarks
-        size = files = 0
+        size, files, places = 0, 0, []
         for student, upload in uploads.items():
             unpacker = self._unpack(student, upload, source, is_class=len(uploads) > 1)
             size, files = size + unpacker.size, files + unpacker.files
             archive.check_total(source, size, files)
             self._stamp(student, unpacker.target, handed_in.get(student))
             self._file(student, upload, unpacker)
+            places.append(unpacker.target)
             if upload.label.number and not upload.system.renumbers:
                 systems.roster.students[student].lms_id = upload.label.number
+        self._check_assignment(source, [] if self._force else places[:_SAMPLE])
         have_work = {*uploads, *self._folder.submitters(self._name)}
         absent = [str(each) for id, each in systems.roster.students.items() if id not in have_work]
         self.remarks[f"Nothing from {len(absent)}"] = absent
@@ -72,17 +76,14 @@ class Collection:
         write_csv(draft := self._changes.draft(), rows)
         self._changes.put(draft, self.log)
 
-    def _check_assignment(self, source: Path, uploads: dict[str, Upload]) -> None:
-        """Another week's download would replace everyone's work."""
-        files = [e.parts[-1] for each in uploads.values() for e in each.entries if e.is_notebook]
-        if self._force or any(self._name in file for file in files):
-            return
-        for other in self._folder.assignments():
-            if 2 * sum(file.startswith(other) for file in files) > max(len(files), 2):
-                raise CourseError(
-                    f"The notebooks in {source} are named for {other}, not {self._name}. "
-                    f"Collect it as {other}, or add --force."
-                )
+    def _check_assignment(self, source: Path, sample: list[Path]) -> None:
+        faults = (self._shelf.fault(self._shelf.version(place)) for place in sample)
+        foreign = [fault for fault in faults if isinstance(fault, Foreign)]
+        if 2 * len(foreign) > max(len(sample), 2):
+            raise CourseError(
+                f"Most of {source} is not work on {self._name}: {foreign[0]} "
+                "Collect it under its own name, or add --force."
+            )
 
     def _unpack(self, student: str, upload: Upload, source: Path, is_class: bool) -> Unpacker:
         # A timestamp.txt counts only in a student's folder that the instructor made.
@@ -106,35 +107,21 @@ class Collection:
     def _file(self, student: str, upload: Upload, unpacked: Unpacker) -> None:
         shelf, fates = self._shelf, unpacked.fates
         if any(fate.placed_as for fate in fates):
-            new, present = shelf.version(unpacked.target), shelf.present(student)
-            if upload.label.number and not self._force and shelf.has_old_time(student, new):
-                self.remarks[_OLD_TIME].append(student)
-                (new.place / TIMESTAMP).unlink()
-                new = replace(new, time=None)
-            doubt = ""
-            if present and present.content != new.content and not self._force:
-                doubt = unpacked.shortfall or shelf.why_not(student, upload, new)
-            if doubt and not unpacked.shortfall:
-                shelf.put_aside(student, new)
+            offer, doubt = Offer(shelf, student, upload, unpacked.target), ""
+            if self._force:
+                shelf.forget(student, upload_too=bool(upload.label.number))
+            elif (
+                unpacked.shortfall and offer.present and offer.present.content != offer.new.content
+            ):
+                doubt = unpacked.shortfall
+            else:
+                doubt = offer.why_not()
             if doubt:
                 reason = f"{doubt}, so the present work stays (--force replaces it)"
                 fates = [replace(fate, placed_as="", reason=reason) for fate in fates]
-            self.counts["unchanged" if doubt else self._take(student, upload, new, present)] += 1
-            shelf.note(student, upload, new, is_present=not doubt)
+            is_correction = self._force or bool(self._clock.given)
+            self.counts["unchanged" if doubt else offer.take(is_correction)] += 1
+            shelf.note(student, upload, offer.new, is_present=not doubt)
+            for remark in offer.remarks:
+                self.remarks[remark].append(student)
         self.fates += fates
-
-    def _take(self, student: str, upload: Upload, new: Version, present: Version | None) -> str:
-        """Returns whether the student's work is now new, changed or unchanged."""
-        if upload.label.late:
-            self.remarks[f"Marked late by {upload.system.key.title()}"].append(student)
-        is_same = present and present.content == new.content
-        if not (new.time or (present and is_same and present.time)):
-            self.remarks[_UNTIMED].append(student)
-        if not (present and is_same) or new.time not in (None, present.time):
-            self._shelf.put(student, new, after=None if self._force else present)
-        if not present or is_same:
-            return "unchanged" if is_same else "new"
-        self.remarks["Earlier versions are kept in replaced/ for"].append(student)
-        if not self._shelf.follows(student, upload, new, present):
-            self.remarks["Nothing shows which version is the later for"].append(student)
-        return "changed"

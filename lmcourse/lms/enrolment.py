@@ -18,6 +18,8 @@ def enrol(changes: Changes, listing: ClassList) -> list[str]:
     before = set(roster.students)
     with within(listing.path):
         rows = _joined(roster, _distinct(listing.rows), notes)
+    if before and (added := [roster.students[id] for id in rows if id not in before]):
+        notes.append(f"New: {some(added, 10)}")
     if absent := [roster.students[id] for id in sorted(before - rows.keys())]:
         notes.append(f"Kept {len(absent)} who are not in this list: {some(absent, 10)}")
     system.keep_list(changes, rows, listing.table)

@@ -24,6 +24,9 @@ def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale:
     """``key`` names the system. Returns what to tell the instructor."""
     if output.is_dir() or output.suffix.casefold() in (".db", ".py", ".ipynb", ".xlsx", ".zip"):
         raise CourseError(f"The grades are a CSV file, which {output} is not. Try grades.csv.")
+    for handed_out in (folder.root / "course", folder.solutions, folder.exercises):
+        if output.resolve().is_relative_to(handed_out.resolve()):
+            raise CourseError(f"Students get the files in {handed_out}. Export somewhere else.")
     notes: list[str] = []
     system = next(each for each in Systems(folder).every if each.key == key)
     marks = [Marks(name, class_results(folder, name)) for name in _chosen(system, names, notes)]

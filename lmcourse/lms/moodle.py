@@ -72,10 +72,11 @@ class Moodle(System):
         ]
         changes.write_record("moodle", {"worksheets": list(filter(None, sheets))})
 
-    def classmates(self, numbers: set[str]) -> dict[str, str]:
+    def classmates(self, assignment: str, numbers: set[str]) -> dict[str, str]:
         sheets = [{n: row["student"] for n, row in sheet.items()} for sheet in self._worksheets]
         groups = [*map(self._downloaded, self.folder.assignments()), *sheets]
-        return {id: n for group in groups if group.keys() & numbers for n, id in group.items()}
+        known = [self._downloaded(assignment), *(each for each in groups if each.keys() & numbers)]
+        return {id: number for group in known for number, id in group.items()}
 
     def label(self, name: str, is_folder: bool) -> Label | None:
         if not (match := _NAME.fullmatch(name)):

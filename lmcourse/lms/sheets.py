@@ -41,7 +41,8 @@ def cell_of(cells: Mapping[str, str], wanted: str) -> str:
 
 def readings_of_points(cell: str) -> set[float]:
     """What an LMS's maximum can mean with either decimal mark; 0 if it states none."""
-    found = {to_number(cell, mark) for mark in ".," if NUMBER[mark].fullmatch(cell)}
+    marks = "." if re.search(r"(?i)\.\d+e", cell) else ".,"  # no exponent follows thousands
+    found = {to_number(cell, mark) for mark in marks if NUMBER[mark].fullmatch(cell)}
     if math.inf in found or (not found and re.search(r"\d", cell)):
         raise CourseError(f"The LMS's maximum '{cell}' is not a number. Import its list again.")
     return found or {0}

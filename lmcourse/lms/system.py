@@ -91,8 +91,8 @@ class System(ABC):
         """The row completed; or, if it is no student's, what to say about it."""
         return row
 
-    def classmates(self, numbers: set[str]) -> dict[str, str]:
-        """By student id, the numbers known to be of the same assignment as these."""
+    def classmates(self, assignment: str, numbers: set[str]) -> dict[str, str]:
+        """By student id, the numbers known to be of this assignment, or of the same as these."""
         return {}
 
     def keep_list(self, changes: Changes, rows: dict[str, Listed], table: list[Cells]) -> None:  # noqa: B027

@@ -28,7 +28,9 @@ class Sorter:
 
     def by_student(self) -> dict[str, Upload]:
         uploads = self._uploads()
-        numbers = self._download.system.classmates({each.label.number for each in uploads})
+        numbers = self._download.system.classmates(
+            self._assignment, {each.label.number for each in uploads}
+        )
         claims: dict[str, list[Upload]] = defaultdict(list)
         for upload in uploads:
             if isinstance(owner := self._owner(upload, numbers), Student):

@@ -20,7 +20,7 @@ _MIN_LINE = 12
 _STUB_LINES = {"#YOURCODEHERE", "raiseNotImplementedError()", "YOURANSWERHERE"}
 
 
-class _Foreign(Unreadable):
+class Foreign(Unreadable):
     """A chapter or another assignment, which holds no work on this one."""
 
 
@@ -47,6 +47,7 @@ def find_work(
         raise Unreadable(f"It is {TOO_LARGE}.")
     copies: dict[SourceNotebook, dict[str, Work]] = {each: {} for each in assignment.notebooks}
     faults, damaged, rest = [], list[str](), dict(files)
+    kind = Unreadable
     for name, path in files.items():
         if ".ipynb" not in name.casefold() and not _starts_like_json(path):
             continue
@@ -56,8 +57,9 @@ def find_work(
             source = _source_for(assignment, name, cells, others)
             copies[source][name] = Work(source, cells)
             del rest[name]
-        except _Foreign as error:
+        except Foreign as error:
             faults.append(str(error))
+            kind = Foreign
             del rest[name]
         except Unreadable as error:
             if cells or name.casefold().endswith((".ipynb", ".ipynb.json")):
@@ -82,7 +84,7 @@ def find_work(
     if not works or (damaged and not any(map(_answered, works))):
         listed = ", ".join(list(files)[:5])
         nothing = f"There is no notebook, only {listed}." if files else "The folder is empty."
-        raise Unreadable(" ".join((damaged + faults)[:3]) or nothing)
+        raise kind(" ".join((damaged + faults)[:3]) or nothing)
     unread += [name for name, path in rest.items() if _may_hold_work(assignment, works, path)]
     return Found(works, folders[0], notes + damaged[:3], unread)
 
@@ -163,7 +165,7 @@ def _source_for(
     best = max(alike.values())
     rival = max(others, key=lambda other: likeness(others[other]), default="")
     if rival and likeness(others[rival]) > max(best, ENOUGH_ALIKE):
-        raise _Foreign(f"{name} is {rival}.")
+        raise Foreign(f"{name} is {rival}.")
     marks = {cell.grade_id for cell in cells if cell.role == "test"}
     ours = {test.name for each in assignment.notebooks for test in each.tests}
     has_other_tests = 2 * len(marks & ours) < len(marks)

@@ -69,11 +69,18 @@ def test_an_export_cannot_replace_the_gradebook(folder):
     assert "CSV file" in lmcourse("export", "--output", "gradebook.db", status=1)
 
 
+@pytest.mark.parametrize("place", ["course", "solutions/hw"])
+def test_an_export_cannot_go_where_students_would_get_it(folder, place):
+    assert "Students get" in lmcourse("export", "--output", f"{place}/grades.csv", status=1)
+
+
 def graded(student, score):
     return Marks("hw", [Result(student, "", "graded", 17, score=score)])
 
 
-@pytest.mark.parametrize("points", ["1,700.00", "1.700,00", "1\u00a0700,00", "1,700", "1700"])
+@pytest.mark.parametrize(
+    "points", ["1,700.00", "1.700,00", "1\u00a0700,00", "1,700", "1700", "1.700E+03"]
+)
 def test_canvas_groups_thousands_in_its_points(folder, points):
     enrol(folder, f'Student,ID,SIS Login ID, hw (1) \nPoints Possible,,,"{points}"\nAda,1,ada,\n')
     _, possible, ada = Canvas(folder, Roster(folder)).grade_rows([graded("ada", 13)], True, [])

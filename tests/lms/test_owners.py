@@ -3,6 +3,7 @@
 import pytest
 
 from tests.classroom.fixtures import lmcourse
+from tests.classroom.work import line_notebook
 from tests.lms.commands import collect, enrol, everything, notebooks
 from tests.lms.downloads import CANVAS_GRADEBOOK, files_under, save, worksheet, zip_bytes
 
@@ -102,6 +103,8 @@ def test_a_namesake_who_joined_since_the_worksheet_is_not_placed(folder, other):
 
 def test_the_class_is_no_download(folder):
     assert "holds the class itself" in lmcourse("collect", "hw", ".", status=1)
+    save(folder.autograded / "ada" / "hw" / "hw.ipynb", "as graded")
+    assert "the grader's own output" in lmcourse("collect", "hw", "autograded", status=1)
 
 
 def test_moodles_name_for_a_student_counts_after_a_list_gives_another(folder):
@@ -181,12 +184,24 @@ def test_nor_does_it_count_once_the_zip_is_unzipped(folder, tmp_path):
     assert files_under(folder.submitted) == {"101/hw/hw.ipynb": "A"}
 
 
-def test_another_weeks_download_is_refused(line_class):
+def test_another_weeks_download_is_refused_whatever_its_files_are_called(line_class):
     before = everything(line_class)
-    files = {f"a_{n}_{n}_01-fitting-a-line.ipynb": "X" for n in (1, 2)}
-    assert "named for 01-fitting-a-line, not hw" in collect(line_class, files, status=1)
+    files = {f"a_{n}_{n}_hw.ipynb": line_notebook(line_class, str(n)) for n in (1, 2)}
+    assert "is another assignment, 01-fitting-a-line" in collect(line_class, files, status=1)
     assert everything(line_class) == before
     assert "2 new" in collect(line_class, files, "--force")
+
+
+def test_a_namesake_with_a_new_moodle_number_takes_nobodys_place(folder):
+    enrol(folder, "id,name,email\n1,Wei Zhang,one@example.edu\n")
+    first, second = ({f"Wei Zhang_{n}_assignsubmission_file/hw.ipynb": str(n)} for n in (61, 62))
+    collect(folder, first)
+    assert "--times" in collect(folder, second, status=1)
+    both = [("Wei Zhang", f"{who}@example.edu") for who in ("one", "two")]
+    collect(
+        folder, first | second, times=worksheet(61, both, {"one@example.edu": "2027-02-01 9:00"})
+    )
+    assert notebooks(folder) == {"1": "61", "two@example.edu": "62"}
 
 
 def test_a_canvas_name_that_reads_as_two_students_is_not_placed(folder):

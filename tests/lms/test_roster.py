@@ -124,10 +124,10 @@ def test_a_name_corrected_in_manage_students_is_kept_everywhere(folder):
     with folder.gradebook() as gradebook:
         correction = {"first_name": "Augusta Ada", "last_name": "de King", "email": "a@king.org"}
         gradebook.update_or_create_student("ada@example.edu", **correction)
-    for number in (100, 200):
-        collect(folder, {f"Ada Lovelace_{number}_assignsubmission_file/hw.ipynb": str(number)})
-        enrol(folder, worksheet(number))
-    assert notebooks(folder) == {"ada@example.edu": "200"}
+    for version in ("before the worksheet", "after"):
+        collect(folder, {"Ada Lovelace_200_assignsubmission_file/hw.ipynb": version})
+        enrol(folder, worksheet(200))
+    assert notebooks(folder) == {"ada@example.edu": "after"}
     with folder.gradebook() as gradebook:
         assert gradebook.find_student("ada@example.edu").to_dict().items() >= correction.items()
     assert "Augusta Ada de King" in lmcourse("roster")

@@ -22,7 +22,8 @@ ADA = "ada@example.edu"
 def from_moodle(folder, content, hour=None, *options):
     times = hour and worksheet(100, times={ADA: f"Monday, 1 February 2027, {hour}:00 PM"})
     files = {"Ada Lovelace_100_assignsubmission_file/hw.ipynb": content}
-    return collect(folder, files, "--timezone", "UTC", *options, times=times)
+    lmcourse("due", "hw", "--timezone", "UTC")
+    return collect(folder, files, *options, times=times)
 
 
 def test_an_emailed_fix_outlasts_the_upload_that_it_fixes(folder):
@@ -198,3 +199,51 @@ def test_an_emailed_document_is_a_students_file_and_no_broken_zip(folder):
     enrol(folder, CANVAS_GRADEBOOK)
     collect(folder, "%PDF", name="00420.pdf")
     assert files_under(folder.submitted) == {"00420/hw/00420.pdf": "%PDF"}
+
+
+def time_of(folder, student=ADA):
+    return files_under(folder.submitted)[f"{student}/hw/timestamp.txt"][:16]
+
+
+def test_a_worksheet_and_a_download_of_different_days_decide_nothing(folder):
+    enrol(folder, worksheet(100))
+    from_moodle(folder, "present", 5)
+    assert "its times together" in from_moodle(folder, "other", 5)
+    assert "is not used" in from_moodle(folder, "present", 3)
+    assert (notebooks(folder), time_of(folder)) == ({ADA: "present"}, "2027-02-01 17:00")
+    from_moodle(folder, "other", 6)
+    assert notebooks(folder) == {ADA: "other"}
+
+
+def test_times_that_come_late_put_the_versions_in_order(folder):
+    enrol(folder, worksheet(100))
+    for content, hour in [("newer", None), ("older", 3), ("newer", 5)]:
+        from_moodle(folder, content, hour)
+    assert notebooks(folder) == {ADA: "newer"}
+
+
+def test_an_upload_with_a_newer_worksheet_does_not_undo_its_fix(folder):
+    from_moodle(folder, "upload", 3)
+    collect(folder, "fix", name="ada.ipynb")
+    from_moodle(folder, "upload", 5)
+    assert notebooks(folder) == {ADA: "fix"}
+
+
+def test_a_mistyped_time_blocks_nothing_once_it_is_corrected(folder):
+    for content, time in [("A", "2062-02-01"), ("A", "2027-02-01"), ("B", "2027-02-02")]:
+        collect(folder, content, name="ada.ipynb", times=f"id,submitted\nada,{time} 10:00Z\n")
+    assert notebooks(folder) == {"ada": "B"}
+
+
+def test_after_force_a_later_upload_is_later_again(folder):
+    first, second = {"kingada_7_1_hw.ipynb": "A"}, {"kingada_7_2_hw.ipynb": "B"}
+    collect(folder, second)
+    collect(folder, first, "--force")
+    assert "1 changed" in collect(folder, second)
+
+
+def test_times_read_in_the_wrong_zone_are_pointed_out_and_can_be_corrected(folder):
+    from_moodle(folder, "A", 5)
+    assert "were read in UTC" in lmcourse("due", "hw", "--timezone", "Asia/Tokyo")
+    assert "has changed" in from_moodle(folder, "A", 5, "--timezone", "Asia/Tokyo")
+    assert time_of(folder) == "2027-02-01 08:00"

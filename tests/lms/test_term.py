@@ -117,14 +117,13 @@ def test_a_term(line_class, tmp_path, lms):
     lmcourse("late-policy", "--per-day", 10)
     lmcourse("extend", "1", lms.id(extended), "2027-02-03")
 
-    def collect(name, week, files):
-        times = save(tmp_path / "times.csv", lms.times(week))
+    def collect(name, week, files, time=ada.time):
+        times = save(tmp_path / "times.csv", lms.times(week).replace(ada.time, time))
         lmcourse("collect", name, save(tmp_path / "download.zip", files), "--times", times)
 
     # Week 1. Ada first hands in a mistake, and Alex types Ada's id.
-    collect(
-        "1", 1, {lms.file_name(ada, "a.ipynb", 1): line_notebook(folder, "1", {"sse": "blank"})}
-    )
+    first = {lms.file_name(ada, "a.ipynb", 1): line_notebook(folder, "1", {"sse": "blank"})}
+    collect("1", 1, first, "Monday, 1 February 2027, 9:00 AM")
     files = {lms.file_name(paper, "scan.pdf", 1): "%PDF-1.4"}
     for person in CLASS[:5]:
         notebook = line_notebook(folder, "001" if person.id == "004" else person.id, person.faults)

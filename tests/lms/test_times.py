@@ -135,3 +135,10 @@ def test_the_policy_is_shown_and_no_slip_changes_it_or_grants_nothing(strict):
     assert "whole policy" in lmcourse("late-policy", "--grace", 20, status=1)
     assert "before the due date" in lmcourse("extend", "hw", "417", "2026-02-03", status=1)
     assert everything(strict) == before
+
+
+def test_times_given_after_an_emailed_fix_still_make_it_late(strict):
+    collect(strict, FILES)
+    collect(strict, "fix", name="417.ipynb")
+    collect(strict, FILES, times="id,submitted\n417,2027-02-03 09:00\n")
+    assert (notebooks(strict)["00417"], lateness(strict).penalty) == ("fix", 2)

@@ -70,9 +70,8 @@ def as_marker_saw(
         with suppress(KeyError, Unreadable):
             cells = read_notebook(paths[source.name]).cells
             typed = [each.metadata.get("lmcourse", {}).get("typed", each.text) for each in cells]
-            works.append(
-                Work(source, [replace(a, text=b) for a, b in zip(cells, typed, strict=True)])
-            )
+            as_typed = [replace(each, text=text) for each, text in zip(cells, typed, strict=True)]
+            works.append(Work(source, as_typed))
             worth |= {(source.name, each.grade_id): each.points for each in cells}
     return works, worth
 

@@ -117,9 +117,7 @@ def _favourites(folder: ClassFolder, name: str, students: Sequence[str]) -> set[
             if ".ipynb" in file:
                 with suppress(OSError), path.open("rb") as notebook:
                     text = notebook.read(1_000_000)
-                    users.update(
-                        each for each, sign in _FAVOURITES.items() if re.search(sign, text)
-                    )
+                    users.update(m for m, sign in _FAVOURITES.items() if re.search(sign, text))
     return {module for module, count in users.items() if count > 2}
 
 

@@ -128,7 +128,6 @@ def _with_mark(verdict: Verdict, grade: Grade, most: float, sheet: Sheet | None)
         if each["points"] == grade.manual_score and (each["met"] or not each["points"])
     )
     if sheet and (met := next(ticked, None)) is not None:
-        verdict = replace(
-            verdict, rubric=tuple((item, at in met) for at, item in enumerate(sheet.items))
-        )
+        rubric = tuple((item, at in met) for at, item in enumerate(sheet.items))
+        verdict = replace(verdict, rubric=rubric)
     return replace(verdict, points=grade.score, doubt="", earlier=None, by_hand=by_hand)

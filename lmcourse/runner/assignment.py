@@ -67,6 +67,10 @@ class SourceCell:
         found = code.statements(self.full) if hidden else self.statements
         return [each for each in found if not (self.checks and each.check)]
 
+    @property
+    def has_hidden_asserts(self) -> bool:
+        return [e.form for e in self.asserts(True)] != [e.form for e in self.asserts(False)]
+
     def is_untouched(self, text: str) -> bool:
         return squeezed(text) in ("", squeezed(self.cell.text))
 

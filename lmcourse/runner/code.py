@@ -132,10 +132,6 @@ def bound(found: Iterable[Statement]) -> set[str]:
     return {name for each in found for name in each.binds}
 
 
-def forms(found: Iterable[Statement]) -> list[str]:
-    return [each.form for each in found]
-
-
 def needed_by(names: Iterable[str], found: Iterable[Statement]) -> set[str]:
     """The names, and every other that their values may depend on."""
     binders = defaultdict(list)

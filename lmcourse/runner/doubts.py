@@ -41,6 +41,8 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
     work, verdict = scored.work, scored.verdicts[test]
     if work.ticked & test.checks.keys():
         yield "The notebook was saved with a ✓ for it."
+    if not test.checks and test in work.ran_clean and verdict.detail:  # hidden tests have none
+        yield "The notebook was saved with this test passing."
     if verdict.kind == "no-id":
         yield "There is work on it, but no student_id to draw the data from."
     needed = code.needed_by(names, work.statements)
@@ -96,12 +98,13 @@ def _unused_names(work: Work, test: SourceCell, verdict: Verdict, needed: set[st
     beside = {each for cell in cells_of(work, test) for each in cell.runs}
     used = code.needed_by(source.students_names | needed, work.statements)
     used |= code.bound(each for each in work.statements if each.modules)
-    unused, first = set[str](), dict[frozenset[str], str]()
+    unused, first = set[str](), dict[frozenset[str], code.Statement]()
     for each in (each for cell in work.cells if cell.is_worked for each in cell.runs):
         if each.form in source.given or each.is_empty_function:
             continue
         # Of another exercise's function or proof, only the first version is that exercise's.
-        is_second = first.setdefault(each.binds, each.form) != each.form
+        theirs = first.setdefault(each.binds, each)
+        is_second = theirs not in beside and theirs.form != each.form
         if each in beside and is_second and (each.is_definition or each.is_text):
             unused |= each.binds - needed
         if each.parameters in asked or (each in beside and (each.is_definition or is_missing)):

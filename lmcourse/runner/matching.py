@@ -41,13 +41,10 @@ def _by_text(cells: list[Cell], source: SourceNotebook, origins: Origins) -> Non
 def _by_id(cells: list[Cell], source: SourceNotebook, origins: Origins) -> None:
     by_id = {each.cell.id: each for each in source.cells if each.cell.id}
     # Some tools number the cells afresh, and then an id names another cell.
-    if not any(
-        origin and cell.id in by_id and by_id[cell.id].cell.text != origin.cell.text
-        for cell, origin in zip(cells, origins, strict=True)
-    ):
-        origins[:] = [
-            origin or by_id.get(cell.id) for cell, origin in zip(cells, origins, strict=True)
-        ]
+    pairs = list(zip(cells, origins, strict=True))
+    known = ((by_id[cell.id], origin) for cell, origin in pairs if origin and cell.id in by_id)
+    if all(named.cell.text == origin.cell.text for named, origin in known):
+        origins[:] = [origin or by_id.get(cell.id) for cell, origin in pairs]
 
 
 def _by_names(cells: list[Cell], source: SourceNotebook, origins: Origins) -> None:

@@ -35,6 +35,7 @@ class Cell:
     metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
     ticks: int = 0  # how many of its saved outputs are a passed check's
+    ran_clean: bool = False  # it was saved as run, with no error
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def _cell(cell: Any) -> Cell:
         points = float(marks.get("points", 0))
     except (TypeError, ValueError, OverflowError):
         points = 0.0
+    outputs, was_run = _field(cell, "outputs", list), _field(cell, "execution_count", int) > 0
     return Cell(
         kind,
         _SET_UP.sub("", text.replace("\r\n", "\n")),
@@ -97,7 +99,8 @@ def _cell(cell: Any) -> Cell:
         points,
         metadata,
         _field(cell, "attachments", dict),
-        sum(_text_of(output).startswith("✓") for output in _field(cell, "outputs", list)),
+        sum(_text_of(output).startswith("✓") for output in outputs),
+        was_run and not any(_field(output, "ename", str) for output in outputs),
     )
 
 

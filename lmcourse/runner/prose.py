@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lmcourse.runner.work import Work, WorkCell
 
 _PHRASE, _SENTENCE, _LONG_SENTENCE, _PARAGRAPH = 2, 4, 8, 25  # words
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]{1,2}")  # Thai, Japanese and Chinese
 
 
 def stray_prose(work: Work) -> list[str]:
@@ -61,6 +62,6 @@ def _sentences(work: Work, cell: WorkCell, is_beside: bool) -> Iterator[str]:
 
 def _words(text: str) -> int:
     """How many words the text has, if it is mostly words."""
-    pieces = text.split()
+    pieces = _UNSPACED.sub(" word ", text).split()
     count = sum(each.strip("\"'*(),.;:?!").isalpha() for each in pieces)
     return count if 2 * count >= len(pieces) else 0

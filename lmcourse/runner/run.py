@@ -87,9 +87,8 @@ class Run:
     def _run(self, cell: WorkCell) -> None:
         source, outputs = self._work.source, Outputs()
         for each in cell.runs:
-            if tests := [
-                test for test in source.tests if each.check and each.check[0] in test.checks
-            ]:
+            tests = [test for test in source.tests if each.check and each.check[0] in test.checks]
+            if tests:
                 for test in tests:
                     self._asked_at[test].add(self._keep())
             elif (cell, each) not in self._skipped:

@@ -70,10 +70,7 @@ class Scorer:
             for test, notebook in tests.items()
         }
         self.data_for = lru_cache(maxsize=32)(self._draw)
-        self._has_hidden_asserts = any(
-            code.forms(test.asserts(hidden=True)) != code.forms(test.asserts(hidden=False))
-            for test in tests
-        )
+        self._has_hidden_asserts = any(test.has_hidden_asserts for test in tests)
 
     def score(self, works: Sequence[Work], files: dict[str, Path] | None = None) -> list[Scored]:
         """Run one student's notebooks, beside ``files`` (by default the assignment's own)."""

@@ -44,6 +44,7 @@ class Work:
             for cell, laid in zip(cells, self.cells, strict=True)
             for name in [each.check[0] for each in laid.runs if each.check][: cell.ticks]
         }  # the exercises whose check passed when the notebook was saved
+        self.ran_clean = {a.origin for a, b in zip(self.cells, cells, strict=True) if b.ran_clean}
         self.lost: set[SourceCell] = set()  # answers whose cell is gone
         self.margins: dict[SourceCell, str] = {}  # what differs in a reworded question
         self.overrides: set[tuple[WorkCell, code.Statement]] = set()  # replace locked code

@@ -187,6 +187,13 @@ PENDING = {
     "magic": (lambda w: unwritten(w).add("sse", f"%%markdown\n{ESSAY}"), "write-up", "prose"),
     "comment": (lambda w: unwritten(w).add("write-up", f"# {ESSAY}"), "write-up", "prose"),
     "above": (lambda w: unwritten(w).add("my_worst_miss", ESSAY, "markdown"), "write-up", "prose"),
+    "without-spaces": (
+        lambda w: unwritten(w).add(
+            "sse", "print('这条直线只描述这些试验，不能外推到更高的速度。')"
+        ),
+        "write-up",
+        "prose",
+    ),
     "saved-tick": (lambda w: ticked(w.write("sse-answer", WRONG_SSE), "sse"), "sse", "✓"),
     "no-id": (lambda w: w.write("student-id", ""), "my_line", "student_id"),
     "id-blank-until-below": (
@@ -300,7 +307,7 @@ def test_what_the_grader_cannot_be_sure_of_waits_with_its_cause(real, student):
     )
 
 
-@pytest.mark.parametrize("student", [each for each in PENDING if PENDING[each][1] == "write-up"])
+@pytest.mark.parametrize("student", ["pdf", "word", "print", "string", "magic", "comment", "above"])
 def test_a_written_answer_that_is_elsewhere_is_shown_to_the_marker(real, student):
     place = real.folder.autograded / student / real.name
     cells = json.loads((place / f"{real.name}.ipynb").read_bytes())["cells"]

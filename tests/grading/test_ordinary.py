@@ -201,3 +201,18 @@ def test_marks_made_after_stock_autograde_stay_only_with_the_same_answer(classes
     lmcourse(stock, "grade", "hw")
     graded = results(stock, "hw")
     assert [exercise(graded[student], "sketch").points for student in WELL_FORMED] == [2, None]
+
+
+def test_a_test_that_passed_when_saved_waits_unless_only_its_hidden_part_fails(tmp_path):
+    folder = new_class(tmp_path / "class")
+    write_homework(folder)
+    for student, body in {"deleted-a-cell": "helper(x)", "hard-coded": "4"}.items():
+        work = first(folder).write("square-answer", f"def square(x):\n    return {body}")
+        work["square"]["execution_count"] = 7
+        hand_in(folder, student, work, "hw")
+    lmcourse(folder, "grade", "hw")
+    doubts = {id: exercise(each, "square").doubt for id, each in results(folder, "hw").items()}
+    assert doubts == {
+        "deleted-a-cell": "The notebook was saved with this test passing.",
+        "hard-coded": "",
+    }

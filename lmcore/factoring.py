@@ -58,7 +58,7 @@ def _triangle(X: np.ndarray, centre: np.ndarray, y: np.ndarray, weights: np.ndar
     """
     n, p = X.shape
     triangle = np.zeros((p + 1, p + 1), order="F")
-    panel = min(p + 1, 4 + 4 * (p // 16), 16)  # columns that LAPACK takes at once, best in fours
+    panel = min(p + 1, 4 + p // 16, 32)  # columns that LAPACK handles at once; only speed changes
     for rows in row_blocks(n, p):
         block = np.empty((len(y[rows]), p + 1), order="F")
         np.subtract(X[rows], centre, out=block[:, :p])

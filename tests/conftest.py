@@ -49,3 +49,8 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield chromium
         chromium.close()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A zip holds the time that it was made, and workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None

@@ -120,6 +120,8 @@ def _with_mark(verdict: Verdict, grade: Grade, most: float, sheet: Sheet | None)
     if (grade.manual_score or 0) > most:
         doubt = f"It was marked {grade.manual_score:g}, and is now worth {most:g}."
         return replace(verdict, doubt=doubt, earlier=grade.manual_score)
+    if (grade.manual_score or 0) < 0:
+        return replace(verdict, doubt=f"It was marked {grade.manual_score:g}, which is below 0.")
     by_hand, marks = grade.score != grade.auto_score, sheet.marks.values() if sheet else ()
     # Points that were typed, with no item ticked, say nothing of the items.
     ticked = (

@@ -16,6 +16,7 @@ from lmcourse.verdict import Verdict
 _OF_THE_MACHINE = re.compile(
     "ModuleNotFoundError(?!.*'checks')|PermissionError|FileNotFoundError|MemoryError|CourseError"
 )
+_ONLY_AT_HOME = re.compile(r"""["'](/\w+/|~/|[A-Za-z]:[\\/])|\bOut\[|(?<![\w.}])_\d+\b""")
 
 
 def with_doubts(scored: Scored, reads: dict[SourceCell, set[str]], unread: Sequence[str]) -> Scored:
@@ -50,6 +51,9 @@ def _of_test(scored: Scored, test: SourceCell, names: set[str]) -> Iterator[str]
         yield f"{failure}, and it may need that."
     if verdict.kind == "error" and _OF_THE_MACHINE.search(verdict.detail):
         yield "It needs a module or a file that this machine lacks."
+    own = (each for each in work.statements if each.form not in work.source.given)
+    if any(each.binds & needed and _ONLY_AT_HOME.search(each.text) for each in own):
+        yield "It reads a path on the student's computer, or an output of their session."
     prose = [cell for cell in work.own_cells if cell.kind != "code"]
     for text in [*(cell.text for cell in prose), *work.margins.values()]:
         if code.bound(code.statements(code.unfenced(text))) & needed:

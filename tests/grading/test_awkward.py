@@ -230,6 +230,19 @@ PENDING = {
         "my_worst_miss",
         "name: answer",
     ),
+    **{
+        name: (
+            lambda w, text=text: w.write("my_worst_miss-answer", text),
+            "my_worst_miss",
+            "session",
+        )
+        for name, text in {
+            "glob": "import glob\nworst_overrun = glob.glob('/Users/kim/*.csv')[0]",
+            "guarded": "import os\nif os.path.exists(r'C:\\hw'):\n    worst_overrun = 1",
+            "numbered-output": "worst_overrun = Out[57]",
+            "underscore-output": "worst_overrun = _12",
+        }.items()
+    },
     "module-for-a-loop": (filled_in_a_loop, "my_line", "No module named 'bars'"),
     "module-in-a-function": (
         lambda w: in_slope(w, "import plotnine; return np.cov(x, y)[0, 1] / np.var(x, ddof=1)"),

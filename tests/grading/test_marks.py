@@ -113,6 +113,10 @@ def test_marks_are_reopened_when_the_instructor_changes_their_worth_or_the_data(
     assert standing(folder) == {"ann": ("pending", 7), "bob": ("graded", 8)}
     mark(folder, "ann", 3)
     assert "It was marked 3, and is now worth 2" in results(folder)["ann"].reason
+    mark(folder, "ann", -2)
+    lmcourse(folder, "settle", "lines", "--accept")
+    assert standing(folder)["ann"] == ("pending", 7)
+    assert "It was marked -2, which is below 0" in results(folder)["ann"].reason
 
 
 def test_settling_shows_the_cause_and_takes_a_decision_that_lasts(folder):

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,11 @@ from lmcourse.errors import CourseError
 
 FORMAT = 1
 MB = 10**6
+
+
+def now() -> str:
+    """For the name of a copy that is kept."""
+    return f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
 
 
 @contextmanager

@@ -1,45 +1,35 @@
-"""Keep the gradebook's cells in step with an assignment, in one transaction, keeping marks."""
+"""Keep the gradebook's cells in step with an assignment, keeping marks."""
 
 import json
-import shutil
-from datetime import UTC, datetime
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from lmcourse.classroom.folder import ClassFolder
+from lmcourse import records
+from lmcourse.classroom.changes import Changes
 from lmcourse.errors import CourseError
 
 
-def save_cells(folder: ClassFolder, name: str, notebooks: dict[str, NotebookNode]) -> None:
+def save_cells(changes: Changes, name: str, notebooks: dict[str, NotebookNode]) -> None:
     """What nbgrader's SaveCells stores, but cells may come and go after work was graded."""
-    with folder.gradebook() as gradebook:
-        db = gradebook.db
-        assignment = db.query(api.Assignment).filter_by(name=name).one_or_none()
-        if assignment is None:
-            assignment = api.Assignment(name, course_id=gradebook.course_id)
-            db.add(assignment)
-        stored = {notebook.name: notebook for notebook in assignment.notebooks}
-        if assignment.submissions and stored.keys() != notebooks.keys():
-            raise CourseError(
-                f"{name} was graded with the notebooks {', '.join(stored)} and now has "
-                f"{', '.join(notebooks)}. Restore their names, or make a new assignment."
-            )
-        marks_dropped = False
-        with db.no_autoflush:
-            for stem, nb in notebooks.items():
-                notebook = stored.pop(stem, None) or api.Notebook(name=stem, assignment=assignment)
-                db.add(notebook)
-                notebook.kernelspec = json.dumps(nb.metadata.get("kernelspec", {}))
-                marks_dropped |= _update(db, notebook, _cells_of(nb))
-            for notebook in stored.values():
-                _update(db, notebook, {})
-                db.delete(notebook)
-        if marks_dropped:
-            backup = folder.root / f"gradebook-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-            shutil.copy(gradebook.engine.url.database, backup)
-        db.commit()
+    db, assignment = changes.gradebook.db, changes.assignment(name)
+    stored = {notebook.name: notebook for notebook in assignment.notebooks}
+    if assignment.submissions and stored.keys() != notebooks.keys():
+        raise CourseError(
+            f"{name} was graded with the notebooks {', '.join(stored)} and now has "
+            f"{', '.join(notebooks)}. Restore their names, or make a new assignment."
+        )
+    with db.no_autoflush:
+        for stem, nb in notebooks.items():
+            notebook = stored.pop(stem, None) or api.Notebook(name=stem, assignment=assignment)
+            db.add(notebook)
+            notebook.kernelspec = json.dumps(nb.metadata.get("kernelspec", {}))
+            if _update(db, notebook, _cells_of(nb)):
+                changes.backup = changes.folder.root / f"gradebook-{records.now()}.db"
+        for notebook in stored.values():
+            _update(db, notebook, {})
+            db.delete(notebook)
 
 
 def _cells_of(nb: NotebookNode) -> dict[tuple[type, str], dict[str, Any]]:

@@ -25,28 +25,41 @@ class Clock:
     """Uses the zone given, or the one that the class remembers, or this computer's."""
 
     def __init__(self, folder: ClassFolder, zone: str | None = None) -> None:
-        name = zone or folder.read_record("clock").get("zone")
+        record = folder.read_record("clock")
+        self.given, self._known = zone, zone or record.get("zone")
+        self.name = self._known or "this computer's time zone"
         try:
-            self.zone: tzinfo = ZoneInfo(name) if name else tz.tzlocal()
+            self.zone: tzinfo = ZoneInfo(self._known) if self._known else tz.tzlocal()
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise CourseError(f"There is no time zone '{name}'. One is Europe/Paris.") from None
-        self.name, self.given = name or "this computer's time zone", zone
+            raise CourseError(
+                f"There is no time zone '{self.name}'. One is Europe/Paris."
+            ) from None
         self._exchange_zone = tz.gettz(folder.config.Exchange.get("timezone", "UTC")) or UTC
+        # What was typed for each time that was read before the class had a zone.
+        self._guessed: dict[str, str] = record.get("guessed", {})
 
     def remember(self, changes: Changes) -> None:
-        if self.given:
-            changes.write_record("clock", {"zone": self.given})
+        """After the command's times are read."""
+        if self._known or self._guessed:
+            changes.record("clock").update(zone=self._known, guessed=self._guessed)
 
-    def read(
-        self, text: str, *, whole_day: bool = False, day_first: bool | None = None
-    ) -> datetime:
-        """With ``whole_day``, a date without a time means the end of that day."""
-        return self._read(text, self.zone, whole_day, day_first)
+    def read(self, text: str, *, is_due: bool = False, day_first: bool | None = None) -> datetime:
+        """If it ``is_due``, a date without a time means the end of that day."""
+        typed, time = self._read(text, self.zone, is_due, day_first)
+        self._guessed.pop(_key(time, is_due), None)
+        if typed.tzinfo is self.zone and not self._known:
+            self._guessed[_key(time, is_due)] = f"{typed:%Y-%m-%d %H:%M:%S.%f}"
+        return time
+
+    def reread(self, time: datetime, is_due: bool = False) -> datetime:
+        """As it would be if it were typed today: the class may have been given a zone since."""
+        typed = self._known and self._guessed.get(_key(time, is_due))
+        return self._read(typed, self.zone)[1] if typed else time
 
     def handed_in(self, submission: Path) -> datetime | None:
         """The time in nbgrader's timestamp.txt, if there is one that can be read."""
         try:
-            return self._read((submission / TIMESTAMP).read_text(encoding="utf-8-sig"), UTC)
+            return self._read((submission / TIMESTAMP).read_text(encoding="utf-8-sig"), UTC)[1]
         except UnknownZone as error:
             raise UnknownZone(f"In {submission / TIMESTAMP}: {error}") from None
         except (OSError, ValueError, CourseError):
@@ -56,8 +69,9 @@ class Clock:
         return f"{time.replace(tzinfo=UTC).astimezone(self.zone):%a %Y-%m-%d %H:%M %Z}"
 
     def _read(
-        self, text: str, zone: tzinfo, whole_day: bool = False, day_first: bool | None = None
-    ) -> datetime:
+        self, text: str, zone: tzinfo, is_due: bool = False, day_first: bool | None = None
+    ) -> tuple[datetime, datetime]:
+        """The time in its own zone, and as it is stored."""
         # dateutil reads "UTC+2" as POSIX does, two hours west; people mean east.
         cleaned = re.sub(r"\s*(UTC|GMT)(?=[+-]\d)", " ", text := text.strip())
         day_first = False if re.match(r"\d{4}", cleaned) else day_first
@@ -71,6 +85,8 @@ class Clock:
             # What differs between two readings was not in the text, or could be either.
             one = parse(datetime(2000, 1, 1, 0), day_first is True)
             other = parse(datetime(2004, 3, 2, 1), day_first is not False)
+            if not 1 < one.year < 9999:  # or it may not exist in another zone
+                raise ValueError
             if stated["offset"] is not None:
                 zone = timezone(timedelta(seconds=stated["offset"]))
         except (ValueError, OverflowError):
@@ -78,12 +94,13 @@ class Clock:
         if one.date() != other.date():
             raise CourseError(f"'{text}' could be more than one day. {_HOW}")
         if one.hour != other.hour:
-            if not whole_day:
+            if not is_due:
                 raise CourseError(f"'{text}' has no time of day. {_HOW}")
             one = one.replace(hour=23, minute=59, second=59)
         if stated["name"] and stated["offset"] is None:
             zone = self._zone_called(stated["name"], one.year)
-        return one.replace(tzinfo=zone).astimezone(UTC).replace(tzinfo=None)
+        typed = one.replace(tzinfo=zone)
+        return typed, typed.astimezone(UTC).replace(tzinfo=None)
 
     def _zone_called(self, name: str, year: int) -> tzinfo:
         """PST is California's and Manila's, so the class's own zones are asked first."""
@@ -103,6 +120,10 @@ def is_day_first(times: Iterable[str]) -> bool | None:
     days = any(int(first) > 12 or mark == "." for first, mark, _ in dates)
     months = any(int(second) > 12 for _, _, second in dates)
     return None if days == months else days
+
+
+def _key(time: datetime, is_due: bool) -> str:
+    return f"{'due' if is_due else 'handed in'} {time}"
 
 
 def _offsets_called(name: str, year: int, zones: Iterable[tzinfo]) -> set[timedelta]:

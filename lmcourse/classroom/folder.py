@@ -86,10 +86,13 @@ class ClassFolder:
         return self.root / self.coursedir.feedback_directory
 
     @property
+    def replaced(self) -> Path:
+        return self.root / "replaced"
+
+    @property
     def work_folders(self) -> tuple[Path, ...]:
         """Every folder that holds students' files."""
-        kept = (self.root / name for name in ("replaced", "removed"))
-        return (self.submitted, self.autograded, self.feedback, *kept)
+        return self.submitted, self.autograded, self.feedback, self.replaced, self.root / "removed"
 
     @property
     def chapter_folders(self) -> tuple[Path, ...]:
@@ -138,8 +141,8 @@ class ClassFolder:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Hold the class for writing. The system frees the lock if the process dies."""
-        lock = FileLock(self.records / "lock")
+        """Hold the class for writing. It nests, and the system frees it if the process dies."""
+        lock = FileLock(self.records / "lock", is_singleton=True)
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -4,8 +4,6 @@ import copy
 import logging
 import os
 import re
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -15,28 +13,40 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 
 from lmcourse.classroom.cells import save_cells
+from lmcourse.classroom.changes import Changes, changing
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.errors import CourseError
 from lmcourse.litter import is_litter
+from lmcourse.materials import SOLUTION_NOTE
 
+PRIVATE = re.compile(
+    rf'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"{SOLUTION_NOTE}"'.encode(), re.IGNORECASE
+)
 _SCRATCH = re.compile(r"Untitled\d*|.+-Copy\d+", re.IGNORECASE)
 
 
 def generate(folder: ClassFolder, name: str) -> None:
-    """Bring exercises/NAME and the gradebook's cells in line with solutions/NAME.
+    """Bring exercises/NAME and the gradebook's cells in line with solutions/NAME."""
+    with changing(folder) as changes:
+        draft = draft_of(changes, name)
+        # nbgrader copies every other file of the source, and its exchange hands them all out.
+        for path in {*draft.rglob("*")} - {*notebooks_in(draft)}:
+            if path.is_file() and leak_in(path.read_bytes(), folder.secret):
+                path.unlink()
 
-    nbgrader's own command refuses a new test once there are submissions, and deletes the released
-    folder when it fails. So it runs in a scratch folder, and nothing changes unless it succeeds.
-    The caller holds the class's lock.
-    """
-    with tempfile.TemporaryDirectory(dir=folder.records, prefix="generate-") as temporary:
-        scratch = Path(temporary).absolute()
-        save_cells(folder, name, _convert(folder, name, scratch / "new"))
-        released = folder.exercises / name
-        released.parent.mkdir(exist_ok=True)
-        if released.exists():
-            shutil.move(released, scratch / "old")
-        shutil.move(scratch / "new" / name, released)
+
+def draft_of(changes: Changes, name: str) -> Path:
+    """The next exercises/NAME. nbgrader's own command deletes the last one when it fails."""
+    output = changes.draft().absolute()
+    save_cells(changes, name, _convert(changes.folder, name, output))
+    return changes.put(changes.folder.exercises / name, output / name)
+
+
+def leak_in(content: bytes, secret: bytes) -> str:
+    """What a file holds that no student may see."""
+    if found := PRIVATE.search(content):
+        return f"'{found[0].decode()}'"
+    return "the class's secret" if secret in content else ""
 
 
 def notebooks_in(source: Path) -> list[Path]:

@@ -5,18 +5,19 @@ is worked out whenever a score is read. All times are naive UTC, as in the grade
 """
 
 import math
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock, UnknownZone
 from lmcourse.classroom.folder import ClassFolder
+from lmcourse.errors import CourseError
 
-EXCUSED = datetime.max
+EXCUSED, NONE = datetime.max, datetime.min  # as extensions
+EXTENSIONS, DEADLINES = "extensions", "deadlines"  # the instructor's, which win, and an LMS's
 
 
 @dataclass(frozen=True)
@@ -55,44 +56,67 @@ class LateRules:
         with folder.gradebook() as gradebook:
             found = [entry for entry in gradebook.assignments if entry.name == assignment]
             self.due: datetime | None = found[0].duedate if found else None
-            # Extensions that nbgrader itself granted count too.
-            self.extensions: dict[str, datetime] = {
+            granted = {  # in nbgrader itself
                 submission.student_id: self.due + submission.extension
                 for submission in (found[0].submissions if self.due else [])
                 if submission.extension
             }
-        for student, until in record.get("extensions", {}).get(assignment, {}).items():
-            self.extensions[student] = datetime.fromisoformat(until)
+        for student, until in _times(record, DEADLINES, assignment).items():
+            if until > granted.get(student, self.due or EXCUSED):
+                granted[student] = until
+        granted |= _times(record, EXTENSIONS, assignment)
+        self.extensions = {student: until for student, until in granted.items() if until != NONE}
         collected = folder.read_record(f"collected/{assignment}")
-        self.marked_late, self._after = set(collected.get("late", [])), collected.get("after", {})
+        self.marked_late, self._collected = set(collected.get("late", [])), collected
         self._plugin = AssignLatePenalties(config=folder.config).plugin_class(config=folder.config)
+
+    def check_times(self) -> None:
+        """Refuses now what ``assess`` would refuse later."""
+        for student in self._folder.submitters(self._assignment):
+            self.assess(student, 0, 0)
 
     def assess(self, student: str, score: float, max_score: float) -> Lateness:
         """What lateness costs this student, whose whole score before any penalty is ``score``."""
-        until = self.extensions.get(student)
+        until, clock = self.extensions.get(student), self._clock
+        deadline = max(self.due or EXCUSED, until or NONE)
         try:
-            submitted = self._clock.handed_in(self._folder.submitted / student / self._assignment)
+            submitted = clock.handed_in(self._folder.submitted / student / self._assignment)
         except UnknownZone:
-            if self.due and until != EXCUSED:
+            if deadline != EXCUSED:
                 raise
             submitted = None
-        # Work without a time is no earlier than the version that it replaced.
-        earliest = submitted or datetime.fromisoformat(self._after.get(student, "0001-01-01"))
-        late = earliest - max(self.due or EXCUSED, until or datetime.min)
+        # Work without a time is no earlier than the versions that it replaced.
+        time = submitted or max([NONE, *_times(self._collected, "earlier", student).values()])
+        self._check_zones(student, time, until or NONE)
+        late = time - deadline
         if late <= timedelta(0):
             is_excused = until == EXCUSED or (until and submitted)
             if student not in self.marked_late or is_excused or (submitted and not self.due):
                 return Lateness(submitted)
             why = "its time is not after the due date" if submitted else "gives no time"
             return Lateness(submitted, note=f"The LMS marks it late but {why}: no penalty.")
-        if self.policy:
-            penalty = self.policy.penalty(late, max_score)
-        else:
-            penalty = self._plugin.late_submission_penalty(student, score, late.total_seconds())
-        penalty = round(max(0.0, min(penalty or 0.0, score)), 6)
+        penalty = self._penalty(student, late, score, max_score)
         cost = f"{penalty:g} off the score" if penalty else "no penalty"
         bound = "" if submitted else " or more, like the version before it"
         return Lateness(submitted, penalty, f"Late by {_in_words(late)}{bound}: {cost}.")
+
+    def _penalty(self, student: str, late: timedelta, score: float, max_score: float) -> float:
+        if self.policy or late <= timedelta(0):
+            penalty = self.policy and self.policy.penalty(late, max_score)
+        else:
+            penalty = self._plugin.late_submission_penalty(student, score, late.total_seconds())
+        return round(max(0.0, min(penalty or 0.0, score)), 6)
+
+    def _check_zones(self, student: str, time: datetime, until: datetime) -> None:
+        deadlines, clock = (self.due or EXCUSED, until), self._clock
+        reread = clock.reread(time) - max(clock.reread(each, is_due=True) for each in deadlines)
+        lates = {time - max(deadlines), reread}
+        if len({self._penalty(student, late, 100, 100) for late in lates}) > 1:
+            raise CourseError(
+                f"The late penalty of {student} depends on a time that was read in a computer's "
+                f"zone, before the class was given {clock.name}. Give it again: with 'due', "
+                f"'extend', or 'collect --times FILE --timezone {clock.name}'."
+            )
 
 
 def policy_of(folder: ClassFolder) -> Policy | None:
@@ -100,25 +124,18 @@ def policy_of(folder: ClassFolder) -> Policy | None:
     return Policy(**stored) if stored else None
 
 
-def set_due(changes: Changes, assignment: str, due: datetime | None) -> None:
-    gradebook = changes.gradebook
-    row = gradebook.db.query(api.Assignment).filter_by(name=assignment).one_or_none()
-    row = row or api.Assignment(assignment, course_id=gradebook.course_id)
-    row.duedate = due
-    gradebook.db.add(row)
-
-
 def set_policy(changes: Changes, policy: Policy) -> None:
-    changes.write_record("late", changes.folder.read_record("late") | {"policy": asdict(policy)})
+    changes.record("late")["policy"] = asdict(policy)
 
 
-def set_extensions(changes: Changes, assignment: str, until: Mapping[str, datetime | None]) -> None:
-    """Give students a later due date, or with None take it back. It may precede the work."""
-    record = changes.folder.read_record("late")
-    known = record.setdefault("extensions", {}).get(assignment, {})
-    known |= {student: time and time.isoformat() for student, time in until.items()}
-    record["extensions"][assignment] = {student: time for student, time in known.items() if time}
-    changes.write_record("late", record)
+def due_dates(changes: Changes, kind: str, assignment: str) -> dict[str, str]:
+    """Each student's own due date of this kind, in ISO's form, to be changed in place."""
+    return changes.record("late").setdefault(kind, {}).setdefault(assignment, {})
+
+
+def _times(record: dict[str, Any], kind: str, key: str) -> dict[str, datetime]:
+    stored = record.get(kind, {}).get(key, {})
+    return {each: datetime.fromisoformat(time) for each, time in stored.items()}
 
 
 def _in_words(late: timedelta) -> str:

@@ -130,7 +130,7 @@ class Roster:
                 row.email = student.email or None
             row.lms_user_id = student.lms_id or row.lms_user_id
             changes.gradebook.db.add(row)
-        changes.write_record("roster", {"students": record})
+        changes.record("roster")["students"] = record
 
     def _find(self, kind: str, *keys: str) -> list[Student]:
         ids = {id for key in keys for id in self._index.get((kind, key), ())}

@@ -87,12 +87,13 @@ def release(
 ) -> None:
     """Regenerate the assignments and write the students' handout."""
     from lmcourse.classroom import handout
+    from lmcourse.classroom.changes import changing
     from lmcourse.classroom.folder import ClassFolder
 
     folder = ClassFolder.here()
     chosen = sorted({folder.assignment(name) for name in names or folder.assignments()})
-    with folder.lock():
-        path, other_files = handout.release(folder, chosen)
+    with changing(folder) as changes:
+        path, other_files = handout.release(changes, chosen)
     typer.echo(f"Wrote {path} with the chapters, the data and: {', '.join(chosen)}")
     typer.echo(f"Wrote {path.with_name(handout.COLAB)} with the same notebooks, for Colab.")
     if other_files:
@@ -112,21 +113,16 @@ def due(
     from lmcourse.classroom import late
     from lmcourse.classroom.changes import changing
     from lmcourse.classroom.clock import Clock
-    from lmcourse.classroom.folder import TIMESTAMP, ClassFolder
+    from lmcourse.classroom.folder import ClassFolder
 
     folder = ClassFolder.here()
-    name, before = folder.assignment(name), Clock(folder)
+    name = folder.assignment(name)
     with changing(folder) as changes:
         clock = Clock(folder, timezone)
-        clock.remember(changes)
         if when is not None:
-            time = None if when == "none" else clock.read(when, whole_day=True)
-            late.set_due(changes, name, time)
-    if clock.name != before.name and any(folder.submitted.glob(f"*/*/{TIMESTAMP}")):
-        typer.echo(
-            f"Times collected so far were read in {before.name}. If that was wrong, collect "
-            "again with --times and --timezone."
-        )
+            time = None if when == "none" else clock.read(when, is_due=True)
+            changes.assignment(name).duedate = time
+        clock.remember(changes)
     rules = late.LateRules(folder, name)
     typer.echo(
         f"{name} is due {clock.show(rules.due)}." if rules.due else f"{name} has no due date."
@@ -134,6 +130,10 @@ def due(
     typer.echo(_in_force(rules.policy))
     for student, until in sorted(rules.extensions.items()):
         typer.echo(f"  {student}: {'never late' if until == late.EXCUSED else clock.show(until)}")
+    try:
+        rules.check_times()
+    except CourseError as error:
+        typer.echo(f"Before {name} can be graded: {error}")
 
 
 @app.command(rich_help_panel=PANEL)
@@ -182,17 +182,17 @@ def extend(
     name = folder.assignment(name)
     with changing(folder) as changes:
         who, clock = Roster(folder).one(student), Clock(folder, timezone)
-        clock.remember(changes)
         if until == "none":
-            time, outcome = None, "has no extension"
+            time, outcome = late.NONE, "has no extension"
         elif until == "forever":
             time, outcome = late.EXCUSED, "is never late"
         else:
-            time = clock.read(until, whole_day=True)
+            time = clock.read(until, is_due=True)
             outcome = f"has until {clock.show(time)}"
             if (usual := late.LateRules(folder, name).due) and time < usual:
                 raise CourseError(
                     f"{clock.show(time)} is before the due date, {clock.show(usual)}."
                 )
-        late.set_extensions(changes, name, {who.id: time})
+        late.due_dates(changes, late.EXTENSIONS, name)[who.id] = time.isoformat()
+        clock.remember(changes)
     typer.echo(f"In {name}, {who} {outcome}.")

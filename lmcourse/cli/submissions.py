@@ -56,12 +56,12 @@ def collect(
     name = folder.assignment(name)
     with changing(folder) as changes:
         clock = Clock(folder, timezone)
-        clock.remember(changes)
         done = Collection(changes, name, clock, force)
         try:
             done.run(source, times)
         except Damaged as error:
             raise CourseError(f"{error}. Nothing was collected. Download it again.") from error
+        clock.remember(changes)
         if not done.counts:
             raise CourseError("\n".join([f"Nothing in {source} could be placed.", *_faults(done)]))
 
@@ -77,13 +77,13 @@ def _faults(done: "Collection") -> Iterator[str]:
     from lmcourse.classroom.students import some
     from lmcourse.lms.archive import LITTER
 
-    if litter := [each.file for each in done.fates if each.reason == LITTER]:
+    if litter := [each.place for each in done.entries if each.reason == LITTER]:
         yield f"Skipped {len(litter)} {LITTER}: {some(litter, 3)}"
     shown: Counter[tuple[str, str]] = Counter()
-    for each in done.fates:
+    for each in done.entries:
         shown[each.student, each.reason] += 1
         if each.reason not in ("", LITTER) and shown[each.student, each.reason] <= 20:
-            yield f"{'Placed' if each.placed_as else 'Not placed'}: {each.file}: {each.reason}."
+            yield f"{'Placed' if each.placed_as else 'Not placed'}: {each.place}: {each.reason}."
 
 
 @app.command(rich_help_panel=PANEL)

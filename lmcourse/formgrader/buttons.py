@@ -18,8 +18,7 @@ Response = dict[str, Any]
 class Buttons(NbGraderAPI):
     def generate_assignment(self, assignment_id: str, *_: Any, **__: Any) -> Response:
         def regenerate() -> str:
-            with self._folder.lock():
-                generate(self._folder, assignment_id)
+            generate(self._folder, assignment_id)
             return f"Run 'lmcourse grade {assignment_id}' if it has been handed in already."
 
         return _reported(regenerate)

@@ -11,6 +11,7 @@ import psutil
 
 from lmcourse.classroom.folder import ClassFolder
 from lmcourse.classroom.generate import generate
+from lmcourse.classroom.late import LateRules
 from lmcourse.classroom.students import some
 from lmcourse.errors import CourseError, cause_of
 from lmcourse.grading.autograded import withdraw
@@ -51,6 +52,7 @@ def grade(
         settings = digest_of([cell_seconds(folder), FORMAT])
         stamp = Record(tests=digest_of_tests(folder, name), settings=settings)
         students = folder.submitters(name)
+        LateRules(folder, name).check_times()
         with folder.gradebook() as gradebook:
             book = Book(gradebook, name)
             records, grades = defaultdict(Record, book.records()), book.grades()

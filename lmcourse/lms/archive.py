@@ -6,7 +6,7 @@ import stat
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -23,13 +23,17 @@ class Damaged(CourseError):
     """A zip, or a file in one, cannot be read."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
+    """A file of the download, and what becomes of it."""
+
     place: str  # where it is in the download, for the instructor
     parts: tuple[str, ...]
     size: int
     content: Callable[[], bytes]
-    refusal: str = ""  # why it must not be unpacked
+    reason: str = ""  # why it is not placed, or not opened
+    student: str = ""
+    placed_as: str = ""
 
     @property
     def top(self) -> tuple[str, bool]:
@@ -44,12 +48,6 @@ class Entry:
     def is_notebook(self) -> bool:
         return ".ipynb" in self.parts[-1].casefold()
 
-    def refused(self, reason: str) -> "Entry":
-        return replace(self, refusal=reason)
-
-    def at(self, *parts: str) -> "Entry":
-        return replace(self, parts=parts)
-
 
 def entries_of(source: Path) -> list[Entry]:
     """Every file in a folder or zip, refused from the sizes alone if it is too large."""
@@ -60,7 +58,7 @@ def entries_of(source: Path) -> list[Entry]:
     whole = _entry("", source.name, source.stat().st_size, source.read_bytes, is_plain=True)
     check_total(source, whole.size, 1)
     is_lone = source.suffix and not whole.is_zip
-    return [whole] if is_lone else within_limits(in_zip(whole), source)
+    return [whole] if is_lone else within_limits(in_zip(whole.content(), whole.place), source)
 
 
 def within_limits(entries: Iterable[Entry], source: object) -> list[Entry]:
@@ -80,9 +78,9 @@ def check_total(source: object, size: int, files: int) -> None:
         )
 
 
-def in_zip(entry: Entry, nested: bool = False) -> Iterator[Entry]:
+def in_zip(zipped: bytes, place: str, nested: bool = False) -> Iterator[Entry]:
     """zipfile never reads past a member's declared size, so the sizes can be trusted."""
-    file, within = BytesIO(entry.content()), f"{entry.place}/" if nested else ""
+    file, within = BytesIO(zipped), f"{place}/" if nested else ""
     try:
         try:
             # Linux and macOS write UTF-8 names without the flag that says so; Windows does not.
@@ -90,7 +88,7 @@ def in_zip(entry: Entry, nested: bool = False) -> Iterator[Entry]:
         except UnicodeDecodeError:
             archive = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Damaged(f"{entry.place} is not a whole zip file ({error})") from error
+        raise Damaged(f"{place} is not a whole zip file ({error})") from error
 
     def content(member: zipfile.ZipInfo) -> bytes:
         try:
@@ -123,12 +121,12 @@ def _entry(
 ) -> Entry:
     name = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", "_", unicodedata.normalize("NFC", name))
     parts = [part for part in name.split("/") if part not in ("", ".")]
-    refusal = ""
+    reason = ""
     if not parts or ".." in parts or re.match(r"/|[A-Za-z]:", name):
-        refusal = "its path leads outside the download"
+        reason = "its path leads outside the download"
     elif is_litter(name):
-        refusal = LITTER
+        reason = LITTER
     elif not is_plain:
-        refusal = "it is a link or a device, not a file"
+        reason = "it is a link or a device, not a file"
     safe = tuple(re.sub(r'[<>:"|?*\\]', "_", part) for part in parts)
-    return Entry(within + name, safe, size, content, refusal)
+    return Entry(within + name, safe, size, content, reason)

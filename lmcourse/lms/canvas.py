@@ -37,8 +37,8 @@ class Canvas(System):
 
     def keep_list(self, changes: Changes, rows: dict[str, Listed], table: list[Cells]) -> None:
         titles = (title for title in table[0] if re.fullmatch(_TITLE, title))
-        columns = {title: _points_possible(table).get(title, "") for title in titles}
-        changes.write_record("canvas", {"columns": columns})
+        points = _points_possible(table)
+        changes.record("canvas")["columns"] = {title: points.get(title, "") for title in titles}
 
     def label(self, name: str, is_folder: bool) -> Label | None:
         if _ANONYMOUS.match(name):

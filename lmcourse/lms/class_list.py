@@ -27,13 +27,11 @@ class ClassList:
     """``rows`` are those of the table that are students, and ``notes`` tell of the others."""
 
     def __init__(self, path: Path, systems: list[System]) -> None:
-        self.path, self.table = (
-            path,
-            [
-                {plain_text(str(heading)): plain_text(cell) for heading, cell in cells.items()}
-                for cells in read_table(path, text=True).fillna("").to_dict("records")
-            ],
-        )
+        self.path = path
+        self.table = [
+            {plain_text(str(heading)): plain_text(cell) for heading, cell in cells.items()}
+            for cells in read_table(path, text=True).fillna("").to_dict("records")
+        ]
         if not self.table:
             raise CourseError(f"{path} lists no students.")
         ids = ((system, system.id_column(self.table)) for system in systems)

@@ -1,8 +1,7 @@
 """Fill submitted/ from a download, and say what became of every file."""
 
 from collections import Counter, defaultdict
-from dataclasses import astuple, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from lmcourse.classroom.changes import Changes
@@ -19,7 +18,7 @@ from lmcourse.lms.sheets import write_csv
 from lmcourse.lms.shelf import Shelf
 from lmcourse.lms.systems import Systems
 from lmcourse.lms.times import Times
-from lmcourse.lms.unpack import Fate, Unpacker, as_sent
+from lmcourse.lms.unpack import Unpacker, as_sent
 from lmcourse.lms.uploads import Sorter, Upload
 from lmcourse.runner.finding import Foreign
 
@@ -32,8 +31,9 @@ class Collection:
     def __init__(self, changes: Changes, name: str, clock: Clock, force: bool) -> None:
         self._changes, self._name, self._clock, self._force = changes, name, clock, force
         self._folder, self._shelf = changes.folder, Shelf(changes, name, clock)
+        self._is_correction = force or bool(clock.given)  # of times that were collected before
         self.log = self._folder.root / "reports" / f"{name}-files.csv"
-        self.fates: list[Fate] = []
+        self.entries: list[archive.Entry] = []
         self.counts: Counter[str] = Counter()  # of new, changed and unchanged work
         self.remarks: dict[str, list[str]] = defaultdict(list)  # whom each is about
         self.notes: list[str] = []
@@ -47,17 +47,16 @@ class Collection:
         listing = ClassList(times_file, systems.every) if times_file else None
         if listing and listing.system.renumbers:  # it tells namesakes apart
             self.notes += enrol(self._changes, listing)
-        sorter = Sorter(Download(source, systems), systems, self._name)
-        uploads = sorter.by_student()
-        self.fates += [Fate(entry.place, reason=entry.refusal) for entry in sorter.refused]
+        download = Download(source, systems)
+        self.entries, uploads = download.entries, Sorter(download, systems, self._name).by_student()
         handed_in = {}
         if listing:
             times = Times(listing, uploads, self._clock)
-            times.grant_extensions(self._changes, self._name)
+            times.keep_deadlines(self._changes, self._name, self._is_correction)
             handed_in, self.remarks = times.handed_in, times.remarks
         size, files, places = 0, 0, []
         for student, upload in uploads.items():
-            unpacker = self._unpack(student, upload, source, is_class=len(uploads) > 1)
+            unpacker = self._unpack(upload, source, is_class=len(uploads) > 1)
             size, files = size + unpacker.size, files + unpacker.files
             archive.check_total(source, size, files)
             self._stamp(student, unpacker.target, handed_in.get(student))
@@ -71,10 +70,9 @@ class Collection:
         self.remarks[f"Nothing from {len(absent)}"] = absent
 
         systems.roster.save(self._changes)
-        self._shelf.save()
-        rows = [("file", "student", "placed_as", "reason"), *map(astuple, sorted(self.fates))]
-        write_csv(draft := self._changes.draft(), rows)
-        self._changes.put(draft, self.log)
+        self._shelf.record["time"] = datetime.now(UTC).isoformat()
+        rows = sorted((e.place, e.student, e.placed_as, e.reason) for e in self.entries)
+        write_csv(self._changes.put(self.log), [("file", "student", "placed_as", "reason"), *rows])
 
     def _check_assignment(self, source: Path, sample: list[Path]) -> None:
         faults = (self._shelf.fault(self._shelf.version(place)) for place in sample)
@@ -85,15 +83,16 @@ class Collection:
                 "Collect it under its own name, or add --force."
             )
 
-    def _unpack(self, student: str, upload: Upload, source: Path, is_class: bool) -> Unpacker:
+    def _unpack(self, upload: Upload, source: Path, is_class: bool) -> Unpacker:
         # A timestamp.txt counts only in a student's folder that the instructor made.
         places = [entry.place for entry in upload.entries]
         is_loose = source.is_dir() and all("/" in each and ".zip/" not in each for each in places)
-        is_instructors = not upload.label.number and (is_loose or is_class)
-        entries = upload.entries if is_instructors else as_sent(upload.entries)
+        if upload.label.number or not (is_loose or is_class):
+            as_sent(upload.entries)
         notebooks = [path.name for path in notebooks_in(self._folder.solutions / self._name)]
-        unpacker = Unpacker(student, self._changes.draft())
-        unpacker.unpack(entries, notebooks[0] if len(notebooks) == 1 else None)
+        unpacker = Unpacker(self._changes.draft())
+        unpacker.unpack(upload.entries, notebooks[0] if len(notebooks) == 1 else None)
+        self.entries += unpacker.inner
         return unpacker
 
     def _stamp(self, student: str, staged: Path, time: datetime | None) -> None:
@@ -105,23 +104,15 @@ class Collection:
             stamp.rename(staged / f"{TIMESTAMP}.unread")
 
     def _file(self, student: str, upload: Upload, unpacked: Unpacker) -> None:
-        shelf, fates = self._shelf, unpacked.fates
-        if any(fate.placed_as for fate in fates):
-            offer, doubt = Offer(shelf, student, upload, unpacked.target), ""
-            if self._force:
-                shelf.forget(student, upload_too=bool(upload.label.number))
-            elif (
-                unpacked.shortfall and offer.present and offer.present.content != offer.new.content
-            ):
-                doubt = unpacked.shortfall
-            else:
-                doubt = offer.why_not()
-            if doubt:
-                reason = f"{doubt}, so the present work stays (--force replaces it)"
-                fates = [replace(fate, placed_as="", reason=reason) for fate in fates]
-            is_correction = self._force or bool(self._clock.given)
-            self.counts["unchanged" if doubt else offer.take(is_correction)] += 1
-            shelf.note(student, upload, offer.new, is_present=not doubt)
+        entries, reason = upload.entries + unpacked.inner, ""
+        if any(entry.placed_as for entry in entries):
+            offer = Offer(self._shelf, student, upload, unpacked.target)
+            reason = offer.file(unpacked.shortfall, self._force, self._is_correction)
+            self.counts[offer.outcome] += 1
             for remark in offer.remarks:
                 self.remarks[remark].append(student)
-        self.fates += fates
+        for entry in entries:
+            entry.student = student
+            if reason:
+                entry.placed_as = ""
+                entry.reason = f"{reason}, so the present work stays (--force replaces it)"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lmcourse.errors import CourseError
@@ -15,7 +16,7 @@ DEEPEST = 12  # a zip can hold itself
 
 
 class Download:
-    """Each of ``entries`` starts with a name that stands for a student, in ``system``'s way."""
+    """Each of ``entries`` has a reason, or starts with a student's name in ``system``'s way."""
 
     def __init__(self, source: Path, systems: Systems) -> None:
         self._systems = systems
@@ -27,18 +28,17 @@ class Download:
         is_holder = source.is_dir() or source.suffix.casefold() == ".zip"
         name = source.resolve().name if source.is_dir() else source.stem
         if is_holder and self._is_a_students((name, True), levels):
-            levels = [[entry.at(name, *entry.parts) for entry in levels[0]]]
-        self.refused: list[Entry] = []
+            levels = [[replace(entry, parts=(name, *entry.parts)) for entry in levels[0]]]
+        self.entries: list[Entry] = []
         while levels[1:] and self._is_wrapping(top := self._tops(levels[0]).pop(), levels[1:]):
             outside = (entry for entry in levels.pop(0) if entry.top != top)
-            self.refused += [entry.refused(entry.refusal or STRAY) for entry in outside]
-        self.refused += [entry for entry in levels[0] if entry.refusal]
-        self.entries = [entry for entry in levels[0] if not entry.refusal]
-        self.system = self._format_of(self.entries)
+            self.entries += [replace(entry, reason=entry.reason or STRAY) for entry in outside]
+        self.entries += levels[0]
+        self.system = self._format_of(levels[0])
 
     def _tops(self, entries: list[Entry]) -> set[tuple[str, bool]]:
         """The names at the top that may be somebody's work."""
-        usable = [entry for entry in entries if not entry.refusal]
+        usable = [entry for entry in entries if not entry.reason]
         likely = {e.top for e in usable if e.top[1] or e.is_zip or e.is_notebook}
         others = {entry.top for entry in usable} - likely
         return likely | {top for top in others if _is_personal(self._labels_of(top))}
@@ -48,10 +48,11 @@ class Download:
         if len(tops := self._tops(entries)) == 1:
             inside = [entry for entry in entries if entry.top in tops]
             if inside[0].top[1]:
-                return [entry.at(*entry.parts[1:]) for entry in inside]
+                return [replace(entry, parts=entry.parts[1:]) for entry in inside]
             with suppress(CourseError):  # unpacking it will name the fault
                 if inside[0].is_zip:
-                    return archive.within_limits(archive.in_zip(inside[0], nested=True), "")
+                    inner = archive.in_zip(inside[0].content(), inside[0].place, nested=True)
+                    return archive.within_limits(inner, "")
         return []
 
     def _is_a_students(self, top: tuple[str, bool], levels: list[list[Entry]]) -> bool:
@@ -70,7 +71,7 @@ class Download:
         if any(label.owners for level in levels for label in self._labels(level)):
             return True
         # Nobody is known. One notebook, or one with the assignment's name, is one student's.
-        work = [e for e in levels[0] if not e.refusal and (e.is_zip or e.is_notebook)]
+        work = [e for e in levels[0] if not e.reason and (e.is_zip or e.is_notebook)]
         is_lone = [len(entry.parts) for entry in work] in ([], [1])
         return not is_lone and all(self._systems.plain.label(*entry.top).name for entry in work)
 

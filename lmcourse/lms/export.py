@@ -3,7 +3,6 @@
 import filecmp
 import shutil
 from contextlib import ExitStack
-from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -17,7 +16,7 @@ from lmcourse.lms.plain import Plain
 from lmcourse.lms.sheets import write_csv
 from lmcourse.lms.system import Marks, System
 from lmcourse.lms.systems import Systems
-from lmcourse.records import replacing
+from lmcourse.records import now, replacing
 
 
 def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale: bool) -> list[str]:
@@ -46,8 +45,7 @@ def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale:
         write_csv(draft := drafts.enter_context(replacing(output)), rows)
         if output.exists() and not filecmp.cmp(output, draft, shallow=False):
             # It may be the LMS's own gradebook, or an export that was filled in by hand.
-            name = f"{output.stem}-{datetime.now():%Y-%m-%d-%H%M%S-%f}{output.suffix}"
-            kept = folder.root / "reports" / "overwritten" / name
+            kept = folder.root / "reports" / "overwritten" / f"{output.stem}-{now()}{output.suffix}"
             shutil.copyfile(output, drafts.enter_context(replacing(kept)))
             notes.append(f"The file that was there is kept as {kept}")
     return [f"Wrote {output}", *notes]

@@ -63,14 +63,12 @@ class Moodle(System):
         others = [each for each in self._worksheets if not each.keys() & sheet.keys()]
         self._worksheets = [*others, self._sharing(set(sheet)) | sheet]
         self._participants |= {number: row["student"] for number, row in sheet.items()}
-        changes.write_record("moodle", {"worksheets": self._worksheets})
+        changes.record("moodle")["worksheets"] = self._worksheets
 
     def forget(self, changes: Changes, student: str) -> None:
-        sheets = [
-            {number: row for number, row in sheet.items() if row["student"] != student}
-            for sheet in self._worksheets
-        ]
-        changes.write_record("moodle", {"worksheets": list(filter(None, sheets))})
+        for sheet in changes.record("moodle").get("worksheets", []):
+            for number in [number for number, row in sheet.items() if row["student"] == student]:
+                del sheet[number]
 
     def classmates(self, assignment: str, numbers: set[str]) -> dict[str, str]:
         sheets = [{n: row["student"] for n, row in sheet.items()} for sheet in self._worksheets]
@@ -139,7 +137,7 @@ class Moodle(System):
 
     @cached_property
     def _worksheets(self) -> list[Worksheet]:
-        return self.folder.read_record("moodle").get("worksheets", [])
+        return list(filter(None, self.folder.read_record("moodle").get("worksheets", [])))
 
     @cached_property
     def _participants(self) -> dict[str, str]:

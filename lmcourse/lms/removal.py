@@ -1,12 +1,12 @@
 """Take out a student who was added by mistake, keeping all that the class had of them."""
 
-import shutil
-from datetime import UTC, datetime
 from pathlib import Path
 
 from nbgrader import api
 from sqlalchemy import MetaData, delete
 
+from lmcourse import records
+from lmcourse.classroom import late
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock
 from lmcourse.classroom.students import Student
@@ -23,21 +23,16 @@ def remove_student(changes: Changes, typed: str) -> tuple[Student, Path]:
     for system in systems.every:
         system.forget(changes, student.id)
     for assignment in folder.assignments():
-        shelf = Shelf(changes, assignment, Clock(folder))
-        shelf.forget(student.id)
-        shelf.save()
-    late = folder.read_record("late")
-    for extensions in late.get("extensions", {}).values():
-        extensions.pop(student.id, None)
-    changes.write_record("late", late)
+        if folder.read_record(f"collected/{assignment}"):
+            Shelf(changes, assignment, Clock(folder)).forget(student.id)
+        for kind in (late.EXTENSIONS, late.DEADLINES):
+            late.due_dates(changes, kind, assignment).pop(student.id, None)
 
-    kept = folder.root / "removed" / f"{student.id}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"
+    kept = folder.root / "removed" / f"{student.id}-{records.now()}"
     places = (path / student.id for path in folder.work_folders if path != kept.parent)
     changes.moves += [(path, kept / path.parent.name) for path in places if path.exists()]
+    changes.backup = kept / "gradebook.db"
     _delete_rows(changes.gradebook, student.id)
-    # The file is still as it was. The copy is not a draft, so that no interruption deletes it.
-    kept.mkdir(parents=True)
-    shutil.copyfile(str(changes.gradebook.engine.url.database), kept / "gradebook.db")
     return student, kept
 
 
@@ -53,4 +48,3 @@ def _delete_rows(gradebook: api.Gradebook, id: str) -> None:
     ours.reflect(db.connection(), only=lambda name, _: name.startswith("lmcourse"))
     for table in (table for table in ours.tables.values() if "student" in table.c):
         db.execute(delete(table).where(table.c.student == id))
-    db.flush()

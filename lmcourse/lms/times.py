@@ -3,15 +3,17 @@
 from collections import defaultdict
 from datetime import datetime
 
+from lmcourse.classroom import late
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock, is_day_first
-from lmcourse.classroom.late import LateRules, set_extensions
 from lmcourse.classroom.students import Roster, Student
 from lmcourse.errors import CourseError, within
 from lmcourse.lms.class_list import ClassList
 from lmcourse.lms.uploads import Upload
 
 _NO_TIME = {"", "-"}
+_GRANTED = "A later due date in the LMS counts as an extension for"
+_KEPT = "The list may be old, so an extension that it lacks stays ('lmcourse extend' ends it) for"
 
 
 class Times:
@@ -29,34 +31,37 @@ class Times:
                 f"{listing.path} is the list of another assignment: nobody in the download has "
                 "the number that it gives them. Download both from the same page."
             )
-        rows = [row for row in listing.rows if {row.time, *row.deadlines} - _NO_TIME]
-        if not {row.time for row in rows} - _NO_TIME:
+        if not {row.time for row in listing.rows} - _NO_TIME:
             raise CourseError(f"{listing.path} has no times. Give it the columns 'id,submitted'.")
+        rows = [row for row in listing.rows if row.deadlines or row.time not in _NO_TIME]
         day_first = is_day_first(text for row in rows for text in (row.time, *row.deadlines))
-
-        def keep_last(times: dict[str, datetime], id: str, *texts: str, end: bool = False) -> None:
-            for text in set(texts) - _NO_TIME if id else ():
-                time = clock.read(text, whole_day=end, day_first=day_first)
-                times[id] = max(time, times.get(id, time))
-
         with within(listing.path):
             for row in rows:
                 id = row.student.id if row.number else _owner(listing.system.roster, row.student)
-                keep_last(self._deadlines, id, *row.deadlines, end=True)
-                if id in dated:
-                    keep_last(self.handed_in, id, row.time)
-                    self.remarks[row.remark] += [id] if row.remark else []
+                if id and row.deadlines:
+                    texts = set(row.deadlines) - _NO_TIME
+                    read = (clock.read(text, is_due=True, day_first=day_first) for text in texts)
+                    self._deadlines[id] = max(read, default=late.NONE)
+                if id in dated and row.time not in _NO_TIME:
+                    time = clock.read(row.time, day_first=day_first)
+                    self.handed_in[id] = max(time, self.handed_in.get(id, time))
+                if id in dated and row.remark:
+                    self.remarks[row.remark].append(id)
 
-    def grant_extensions(self, changes: Changes, assignment: str) -> None:
-        rules = LateRules(changes.folder, assignment)
-        later = {
-            id: until
-            for id, until in self._deadlines.items()
-            if until > max(rules.extensions.get(id, datetime.min), rules.due or datetime.min)
-        }
-        if later:
-            set_extensions(changes, assignment, later)
-            self.remarks["A later due date in the LMS counts as an extension for"] = sorted(later)
+    def keep_deadlines(self, changes: Changes, assignment: str, is_correction: bool) -> None:
+        """One that is new outranks an earlier extension. Only a correction moves one back."""
+        rules = late.LateRules(changes.folder, assignment)
+        known = late.due_dates(changes, late.DEADLINES, assignment)
+        own = late.due_dates(changes, late.EXTENSIONS, assignment)
+        for id, until in self._deadlines.items():
+            now, before = until.isoformat(), known.get(id, "")
+            if now > before and until > rules.extensions.get(id, rules.due or late.EXCUSED):
+                own.pop(id, None)
+                self.remarks[_GRANTED].append(id)
+            if now >= before or is_correction:
+                known[id] = now
+            elif id in rules.extensions.keys() - own.keys():
+                self.remarks[_KEPT].append(id)
 
 
 def _owner(roster: Roster, who: Student) -> str:

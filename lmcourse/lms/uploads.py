@@ -18,13 +18,16 @@ class Upload:
     label: Label  # of the latest file, whose entries come first and so keep their plain names
     entries: list[Entry] = field(default_factory=list)
 
+    def refuse(self, reason: str) -> None:
+        for entry in self.entries:
+            entry.reason = reason
+
 
 class Sorter:
     def __init__(self, download: Download, systems: Systems, assignment: str) -> None:
         self._download, self._systems, self._assignment = download, systems, assignment
         self._has_list = any(student.listed for student in systems.roster.students.values())
         self._other_assignments = set(systems.folder.assignments()) - {assignment}
-        self.refused = list(download.refused)
 
     def by_student(self) -> dict[str, Upload]:
         uploads = self._uploads()
@@ -36,12 +39,12 @@ class Sorter:
             if isinstance(owner := self._owner(upload, numbers), Student):
                 claims[owner.id].append(upload)
             else:
-                self._refuse(upload, owner)
+                upload.refuse(owner)
         placed = {}
         for id, (upload, *more) in claims.items():
             if any(each.label.number for each in more):
                 for each in (upload, *more):
-                    self._refuse(each, f"two people in the download could be {id}")
+                    each.refuse(f"two people in the download could be {id}")
             else:
                 upload.entries += [entry for each in more for entry in each.entries]
                 placed[id] = upload
@@ -51,7 +54,8 @@ class Sorter:
         """The LMS's come first. A file put beside them is read as a plain one."""
         tops = defaultdict(list)
         for entry in self._download.entries:
-            tops[entry.top].append(entry)
+            if not entry.reason:
+                tops[entry.top].append(entry)
         read = []
         for top, entries in tops.items():
             label = self._download.system.label(*top)
@@ -71,10 +75,11 @@ class Sorter:
         # nbgrader's own layout has a folder for each assignment in the student's.
         if len(path) > 1 and not label.number:
             if path[0] in self._other_assignments:
-                return entry.refused(f"it belongs to {path[0]}")
-            if path[0] == self._assignment:
+                entry.reason = f"it belongs to {path[0]}"
+            elif path[0] == self._assignment:
                 del path[0]
-        return entry.at(*path) if path else entry.at(label.file or top)
+        entry.parts = tuple(path) or (label.file or top,)
+        return entry
 
     def _owner(self, upload: Upload, numbers: dict[str, str]) -> Student | str:
         """The student, or why there is none."""
@@ -105,15 +110,12 @@ class Sorter:
         """An LMS knows who logged in. Without one, ada/bo.ipynb could be either's."""
         if upload.label.number or not upload.label.owners:
             return ""
-        notebooks = (entry for entry in upload.entries if entry.is_notebook and not entry.refusal)
+        notebooks = (entry for entry in upload.entries if entry.is_notebook and not entry.reason)
         for name in {part for entry in notebooks for part in entry.parts}:
             for named in self._systems.plain.named_in(name):
                 if not any(owner in named for owner in upload.label.owners):
                     return f"'{name}' in it is named for {either(named)}: rename one of them"
         return ""
-
-    def _refuse(self, upload: Upload, reason: str) -> None:
-        self.refused += [entry.refused(reason) for entry in upload.entries]
 
 
 def _newcomer(system: System, label: Label) -> Student:

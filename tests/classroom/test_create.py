@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from lmcourse import materials
 from lmcourse.classroom.create import init
@@ -76,7 +77,7 @@ def test_a_students_config_file_is_never_taken_for_the_class(folder, monkeypatch
 
 
 def test_a_second_writer_is_refused(folder):
-    with folder.lock():
+    with FileLock(folder.records / "lock"):
         assert "already running" in lmcourse("release", status=1)
 
 

@@ -3,8 +3,10 @@ from nbformat.v4 import new_markdown_cell
 
 from lmcourse.classroom.generate import generate
 from lmcourse.errors import CourseError
-from tests.classroom.fixtures import nbgrader
+from tests.classroom.fixtures import lmcourse, nbgrader
 from tests.classroom.notebooks import cell, plain_cells, write_source
+from tests.lms.commands import everything
+from tests.lms.downloads import files_under, save
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
 
@@ -74,3 +76,21 @@ def test_notebooks_that_jupyter_left_beside_the_solution_stay_out(folder):
     (source / "hw-Copy1.ipynb").write_bytes((source / "hw.ipynb").read_bytes())
     generate(folder, "hw")
     assert [path.name for path in (folder.exercises / "hw").glob("*.ipynb")] == ["hw.ipynb"]
+
+
+def test_a_refused_release_drops_no_marks(folder):
+    mark_written_answer(folder)
+    write_source(folder, "hw", plain_cells()[:2])
+    save(folder.solutions / "hw" / "key.py", "### BEGIN SOLUTION")
+    before = everything(folder)
+    assert "key.py holds" in lmcourse("release", status=1)
+    assert everything(folder) == before
+
+
+def test_what_release_would_refuse_never_reaches_the_exchange(folder):
+    source = folder.solutions / "hw"
+    save(source / "old" / "hw.ipynb", (source / "hw.ipynb").read_bytes())
+    save(source / "seed.txt", folder.secret)
+    save(source / "soil.csv", "x,y")
+    generate(folder, "hw")
+    assert sorted(files_under(folder.exercises / "hw")) == ["hw.ipynb", "soil.csv"]

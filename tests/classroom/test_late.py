@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -134,3 +134,17 @@ def test_a_zone_name_with_two_meanings_is_refused_until_the_exchange_says_which(
     with (strict.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write('c.Exchange.timezone = "America/Los_Angeles"\n')
     assert penalty(ClassFolder(strict.root), "2027-02-01 09:00:00 PST") == 2
+
+
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
+def test_none_also_ends_an_extension_that_nbgrader_granted(strict):
+    with strict.gradebook() as gradebook:
+        gradebook.add_submission("hw", "ada", extension=timedelta(days=5))
+    assert penalty(strict, "2027-02-02 10:00:00 UTC") == 0
+    lmcourse("extend", "hw", "ada", "none")
+    assert penalty(strict, "2027-02-02 10:00:00 UTC") == 2
+
+
+@pytest.mark.parametrize("time", ["9999-12-31", "0001-01-01 00:00 +0900"])
+def test_a_time_at_the_end_of_the_calendar_is_refused(folder, time):
+    assert "not a time" in lmcourse("due", "hw", time, "--timezone", "America/Lima", status=1)

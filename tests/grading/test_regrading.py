@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from lmcourse.classroom.changes import changing
-from lmcourse.classroom.late import Policy, set_due, set_policy
+from lmcourse.classroom.late import Policy, set_policy
 from lmcourse.errors import CourseError
 from lmcourse.grading.grade import grade
 from lmcourse.sandbox.launcher import Confined
@@ -112,7 +112,7 @@ def test_a_test_added_after_collection_regrades_and_keeps_marks(folder):
 
 def test_the_late_penalty_follows_the_final_score_everywhere(folder):
     with changing(folder) as changes:
-        set_due(changes, "lines", datetime(2027, 1, 1))
+        changes.assignment("lines").duedate = datetime(2027, 1, 1)
         set_policy(changes, Policy(per_day=90))
     work = released(folder).finished().beside("timestamp.txt", "2027-01-01 10:00:00 UTC")
     hand_in(folder, "ann", work)

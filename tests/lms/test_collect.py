@@ -210,9 +210,9 @@ def test_every_file_is_placed_inside_or_has_a_reason(tmp_path_factory, names):
     files = {name: "x" for name in names if name and name[-1] not in "/\\"}
     content = zip_bytes(files)
     entry = archive.Entry("up.zip", ("up.zip",), len(content), lambda: content)
-    unpacker = Unpacker("ada", root / "a" / "b" / "c" / "d")
+    unpacker = Unpacker(root / "a" / "b" / "c" / "d")
     unpacker.unpack([entry], "hw.ipynb")
-    inner = [each for each in unpacker.fates if each.file != "up.zip"]
+    inner = unpacker.inner
     assert len(inner) == len(files)
     assert all(each.placed_as or each.reason for each in inner)
     assert set(files_under(root)) == {f"a/b/c/d/{e.placed_as}" for e in inner if e.placed_as}

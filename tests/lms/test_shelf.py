@@ -242,8 +242,7 @@ def test_after_force_a_later_upload_is_later_again(folder):
     assert "1 changed" in collect(folder, second)
 
 
-def test_times_read_in_the_wrong_zone_are_pointed_out_and_can_be_corrected(folder):
-    from_moodle(folder, "A", 5)
-    assert "were read in UTC" in lmcourse("due", "hw", "--timezone", "Asia/Tokyo")
-    assert "has changed" in from_moodle(folder, "A", 5, "--timezone", "Asia/Tokyo")
-    assert time_of(folder) == "2027-02-01 08:00"
+def test_a_version_that_falls_short_is_kept(folder, collected):
+    collect(folder, {"kingada_7_3_hw.ipynb": "A2", "kingada_7_4_data.zip": "no zip"})
+    assert notebooks(folder)["7"] == "A"
+    assert sorted(files_under(folder.replaced).values()) == ["A2", "no zip"]

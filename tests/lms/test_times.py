@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import pytest
+from dateutil import tz
 
 from lmcourse.classroom.late import LateRules
 from tests.classroom.fixtures import lmcourse
@@ -142,3 +143,89 @@ def test_times_given_after_an_emailed_fix_still_make_it_late(strict):
     collect(strict, "fix", name="417.ipynb")
     collect(strict, FILES, times="id,submitted\n417,2027-02-03 09:00\n")
     assert (notebooks(strict)["00417"], lateness(strict).penalty) == ("fix", 2)
+
+
+def test_correcting_the_time_of_a_replaced_upload_corrects_the_penalty(strict):
+    collect(strict, FILES, times="id,submitted\n417,2027-02-10 09:00\n")
+    collect(strict, "fix", name="417.ipynb")
+    assert lateness(strict).penalty == 9
+    collect(strict, FILES, times="id,submitted\n417,2027-02-01 09:00\n")
+    assert (notebooks(strict)["00417"], lateness(strict).penalty) == ("fix", 0)
+
+
+def from_moodle(folder, handed_in, until, *options):
+    """Days and hours of February 2027."""
+    sheet = "Identifier,Full name,Due date,Last modified (submission)\n"
+    sheet += f"Participant 1,al,{until and '2027-02-' + until},2027-02-{handed_in}\n"
+    return collect(folder, {"al_1_assignsubmission_file/hw.ipynb": "A"}, *options, times=sheet)
+
+
+def test_the_latest_decision_on_an_extension_holds(strict):
+    def penalty_after(until, *options):
+        said = from_moodle(strict, "03 12:00", until, *options)
+        return lateness(strict, "al").penalty, "an extension that it lacks stays" in said
+
+    assert penalty_after("04 17:00") == (0, False)
+    assert penalty_after("") == (0, True)
+    lmcourse("extend", "hw", "al", "none")
+    assert penalty_after("04 17:00") == (2, False)
+    assert penalty_after("05 17:00") == (0, False)
+    assert penalty_after("02 17:00", "--force") == (1, False)
+
+
+@pytest.fixture
+def in_a_container(folder, monkeypatch):
+    """A class with no zone of its own, on a computer that keeps UTC."""
+    monkeypatch.setattr(tz, "tzlocal", tz.tzutc)
+    lmcourse("late-policy", "--per-day", 10)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("first", "zone", "handed_in", "until", "penalty"),
+    [
+        ("times", "Asia/Tokyo", "01 16:00", "", 0),
+        ("times", "America/Los_Angeles", "01 20:00", "01 17:00", 1),
+        ("due", "Asia/Tokyo", "01 20:00", "01 17:00", 1),
+        ("due", "America/Los_Angeles", "01 16:00", "", 0),
+    ],
+)
+def test_no_penalty_rests_on_two_zones(in_a_container, first, zone, handed_in, until, penalty):
+    folder = in_a_container
+    commands = {
+        "times": lambda *options: from_moodle(folder, handed_in, until, *options),
+        "due": lambda *options: lmcourse("due", "hw", "2027-02-01 17:00", *options),
+    }
+    early = commands.pop(first)
+    early()
+    commands.popitem()[1]("--timezone", zone)
+    assert "Before hw can be graded" in lmcourse("due", "hw")
+    before = everything(folder)
+    for command in ("grade", "export", "report"):
+        options = ["--trust-submissions"] if command == "grade" else []
+        assert "Give it again" in lmcourse(command, "hw", *options, status=1)
+    assert everything(folder) == before
+    early("--timezone", zone)
+    assert lateness(folder, "al").penalty == penalty
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "Europe/London"])
+def test_times_read_in_one_zone_stand_when_the_class_gets_its_own(in_a_container, zone):
+    lmcourse("due", "hw", "2027-02-01 17:00")
+    from_moodle(in_a_container, "01 20:00", "")
+    lmcourse("due", "hw", "--timezone", zone)
+    assert lateness(in_a_container, "al").penalty == 1
+
+
+def test_a_zone_that_changes_no_penalty_stops_nothing(in_a_container):
+    from_moodle(in_a_container, "01 20:00", "")
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Europe/Paris")
+    assert lateness(in_a_container, "al").penalty == 1
+
+
+def test_a_due_date_read_in_the_wrong_zone_leaves_no_extension(in_a_container):
+    from_moodle(in_a_container, "01 20:00", "01 17:00")
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Asia/Tokyo")
+    from_moodle(in_a_container, "01 20:00", "01 17:00", "--timezone", "Asia/Tokyo")
+    assert LateRules(in_a_container, "hw").extensions == {}
+    assert lateness(in_a_container, "al").penalty == 1

@@ -1,5 +1,6 @@
 """Weighs a student's upload against their other work. Older work never replaces newer."""
 
+from functools import cached_property
 from pathlib import Path
 
 from lmcourse import records
@@ -14,8 +15,8 @@ class Offer:
     def __init__(self, shelf: Shelf, student: str, upload: Upload, unpacked: Path) -> None:
         folder, name = shelf.changes.folder, shelf.assignment
         self._shelf, self._student, self._upload = shelf, student, upload
-        self._place, copies = folder.submitted / student / name, folder.replaced / student / name
-        self._copies, self._next_copy = copies, copies / records.now()
+        self._place = folder.submitted / student / name
+        self._next_copy = folder.replaced / student / name / records.now()
         self._new, self._last_upload = shelf.version(unpacked), shelf.uploads.get(student, {})
         self._present = present = shelf.version(self._place) if self._place.exists() else None
         self._times = dict(shelf.earlier.get(student, {}))  # of each version, by its content
@@ -35,7 +36,7 @@ class Offer:
             reason = shortfall or self._why_not(present, is_misdated)
         if not reason:
             self._take()
-        elif not self._has_copy():  # by which it is known if it comes again without its time
+        elif new.content not in self._copies:  # to be known, if it comes again without its time
             self._shelf.changes.put(self._next_copy, new.place)
         self._note_upload(is_present=not reason)
         return reason
@@ -66,7 +67,10 @@ class Offer:
 
     def _why_older(self, present: Version, is_misdated: bool) -> str:
         new, attachment = self._new, self._upload.label.attachment
-        others = (time for content, time in self._times.items() if content != new.content)
+        # Work without a time came after all that it replaced, even by force.
+        copies = () if present.time else self._copies.values()
+        times = {each.content: each.time for each in copies if not self._shelf.fault(each)}
+        others = (time for content, time in (times | self._times).items() if content != new.content)
         if new.time and new.time < max(others):
             return "later work is already collected"
         if attachment and self._last_upload.get("attachment"):
@@ -75,15 +79,16 @@ class Offer:
         if present.time and new.time > present.time:
             return ""
         # The last upload has no copy if it was edited in place.
-        if new.content == self._last_upload.get("content") or self._has_copy():
+        if new.content == self._last_upload.get("content") or new.content in self._copies:
             return "it was collected before, and replaced since"
         if is_misdated:
             return "the times are another version's: download the work and its times together"
         return ""
 
-    def _has_copy(self) -> bool:
-        copies = map(self._shelf.version, self._copies.glob("*"))
-        return any(copy.content == self._new.content for copy in copies)
+    @cached_property
+    def _copies(self) -> dict[str, Version]:
+        copies = map(self._shelf.version, sorted(self._next_copy.parent.glob("*")))
+        return {each.content: each for each in copies}
 
     def _take(self) -> None:
         new, present, changes = self._new, self._present, self._shelf.changes

@@ -246,3 +246,12 @@ def test_a_version_that_falls_short_is_kept(folder, collected):
     collect(folder, {"kingada_7_3_hw.ipynb": "A2", "kingada_7_4_data.zip": "no zip"})
     assert notebooks(folder)["7"] == "A"
     assert sorted(files_under(folder.replaced).values()) == ["A2", "no zip"]
+
+
+@pytest.mark.parametrize("options", [[], ["--force"]])
+def test_a_fix_without_a_time_outlasts_what_is_older_than_the_upload_it_fixed(folder, options):
+    older, upload, fix = (plain_notebook(folder, f"2 * x + {n} * 0") for n in range(3))
+    from_moodle(folder, upload, 5)
+    collect(folder, fix, *options, name="ada-lovelace.ipynb")
+    assert "later work is already collected" in from_moodle(folder, older, 3)
+    assert notebooks(folder) == {"ada-lovelace": fix}

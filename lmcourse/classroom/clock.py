@@ -26,40 +26,38 @@ class Clock:
 
     def __init__(self, folder: ClassFolder, zone: str | None = None) -> None:
         record = folder.read_record("clock")
-        self.given, self._known = zone, zone or record.get("zone")
-        self.name = self._known or "this computer's time zone"
+        self._known = name = zone or record.get("zone")
         try:
-            self.zone: tzinfo = ZoneInfo(self._known) if self._known else tz.tzlocal()
+            self.zone: tzinfo = ZoneInfo(name) if name else tz.tzlocal()
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise CourseError(
-                f"There is no time zone '{self.name}'. One is Europe/Paris."
-            ) from None
+            raise CourseError(f"There is no time zone '{name}'. One is Europe/Paris.") from None
+        self.name = name or "this computer's time zone"
         self._exchange_zone = tz.gettz(folder.config.Exchange.get("timezone", "UTC")) or UTC
-        # What was typed for each time that was read before the class had a zone.
-        self._guessed: dict[str, str] = record.get("guessed", {})
+        # What was typed for each stored time, if it named no zone: before this command, and in it.
+        self._typed: dict[str, str] = record.get("typed", {})
+        self._typed_now: dict[str, str] = {}
 
     def remember(self, changes: Changes) -> None:
         """After the command's times are read."""
-        if self._known or self._guessed:
-            changes.record("clock").update(zone=self._known, guessed=self._guessed)
+        if self._known or self._typed_now:
+            changes.record("clock").update(zone=self._known, typed=self._typed | self._typed_now)
 
     def read(self, text: str, *, is_due: bool = False, day_first: bool | None = None) -> datetime:
         """If it ``is_due``, a date without a time means the end of that day."""
-        typed, time = self._read(text, self.zone, is_due, day_first)
-        self._guessed.pop(_key(time, is_due), None)
-        if typed.tzinfo is self.zone and not self._known:
-            self._guessed[_key(time, is_due)] = f"{typed:%Y-%m-%d %H:%M:%S.%f}"
+        typed = self._read(text, self.zone, is_due, day_first)
+        time, is_bare = _stored(typed), typed.tzinfo is self.zone
+        self._typed_now[_key(time, is_due)] = str(typed.replace(tzinfo=None)) if is_bare else ""
         return time
 
     def reread(self, time: datetime, is_due: bool = False) -> datetime:
-        """As it would be if it were typed today: the class may have been given a zone since."""
-        typed = self._known and self._guessed.get(_key(time, is_due))
-        return self._read(typed, self.zone)[1] if typed else time
+        """A stored time as it would be read today: the class may have got another zone since."""
+        typed = self._known and self._typed.get(_key(time, is_due))
+        return _stored(datetime.fromisoformat(typed).replace(tzinfo=self.zone)) if typed else time
 
     def handed_in(self, submission: Path) -> datetime | None:
         """The time in nbgrader's timestamp.txt, if there is one that can be read."""
         try:
-            return self._read((submission / TIMESTAMP).read_text(encoding="utf-8-sig"), UTC)[1]
+            return _stored(self._read((submission / TIMESTAMP).read_text("utf-8-sig"), UTC))
         except UnknownZone as error:
             raise UnknownZone(f"In {submission / TIMESTAMP}: {error}") from None
         except (OSError, ValueError, CourseError):
@@ -70,8 +68,7 @@ class Clock:
 
     def _read(
         self, text: str, zone: tzinfo, is_due: bool = False, day_first: bool | None = None
-    ) -> tuple[datetime, datetime]:
-        """The time in its own zone, and as it is stored."""
+    ) -> datetime:
         # dateutil reads "UTC+2" as POSIX does, two hours west; people mean east.
         cleaned = re.sub(r"\s*(UTC|GMT)(?=[+-]\d)", " ", text := text.strip())
         day_first = False if re.match(r"\d{4}", cleaned) else day_first
@@ -99,8 +96,7 @@ class Clock:
             one = one.replace(hour=23, minute=59, second=59)
         if stated["name"] and stated["offset"] is None:
             zone = self._zone_called(stated["name"], one.year)
-        typed = one.replace(tzinfo=zone)
-        return typed, typed.astimezone(UTC).replace(tzinfo=None)
+        return one.replace(tzinfo=zone)
 
     def _zone_called(self, name: str, year: int) -> tzinfo:
         """PST is California's and Manila's, so the class's own zones are asked first."""
@@ -120,6 +116,10 @@ def is_day_first(times: Iterable[str]) -> bool | None:
     days = any(int(first) > 12 or mark == "." for first, mark, _ in dates)
     months = any(int(second) > 12 for _, _, second in dates)
     return None if days == months else days
+
+
+def _stored(time: datetime) -> datetime:
+    return time.astimezone(UTC).replace(tzinfo=None)
 
 
 def _key(time: datetime, is_due: bool) -> str:

@@ -113,9 +113,9 @@ class LateRules:
         lates = {time - max(deadlines), reread}
         if len({self._penalty(student, late, 100, 100) for late in lates}) > 1:
             raise CourseError(
-                f"The late penalty of {student} depends on a time that was read in a computer's "
-                f"zone, before the class was given {clock.name}. Give it again: with 'due', "
-                f"'extend', or 'collect --times FILE --timezone {clock.name}'."
+                f"The late penalty of {student} depends on a time that was read in another zone "
+                f"than the class's, {clock.name}. Give it again, with 'due', 'extend' or "
+                "'collect --times'; if it is not a time of that zone, end it as in -0800."
             )
 
 

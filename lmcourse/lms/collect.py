@@ -15,13 +15,14 @@ from lmcourse.lms.download import Download
 from lmcourse.lms.enrolment import enrol
 from lmcourse.lms.offer import Offer
 from lmcourse.lms.sheets import write_csv
-from lmcourse.lms.shelf import Shelf
+from lmcourse.lms.shelf import Shelf, write_time
 from lmcourse.lms.systems import Systems
 from lmcourse.lms.times import Times
 from lmcourse.lms.unpack import Unpacker, as_sent
 from lmcourse.lms.uploads import Sorter, Upload
 from lmcourse.runner.finding import Foreign
 
+_FORCE = " (to replace it, collect this student's files alone, with --force)"
 _SAMPLE = 10  # submissions, by which another week's download is told
 
 
@@ -31,7 +32,6 @@ class Collection:
     def __init__(self, changes: Changes, name: str, clock: Clock, force: bool) -> None:
         self._changes, self._name, self._clock, self._force = changes, name, clock, force
         self._folder, self._shelf = changes.folder, Shelf(changes, name, clock)
-        self._is_correction = force or bool(clock.given)  # of times that were collected before
         self.log = self._folder.root / "reports" / f"{name}-files.csv"
         self.entries: list[archive.Entry] = []
         self.counts: Counter[str] = Counter()  # of new, changed and unchanged work
@@ -45,14 +45,15 @@ class Collection:
             raise CourseError(f"{source} is the grader's own output. Name the download.")
         systems = Systems(self._folder, self._name)
         listing = ClassList(times_file, systems.every) if times_file else None
-        if listing and listing.system.renumbers:  # it tells namesakes apart
+        is_worksheet = bool(listing and listing.system.renumbers)
+        if listing and is_worksheet:  # it tells namesakes apart
             self.notes += enrol(self._changes, listing)
         download = Download(source, systems)
         self.entries, uploads = download.entries, Sorter(download, systems, self._name).by_student()
         handed_in = {}
         if listing:
             times = Times(listing, uploads, self._clock)
-            times.keep_deadlines(self._changes, self._name, self._is_correction)
+            times.keep_deadlines(self._changes, self._name, self._force)
             handed_in, self.remarks = times.handed_in, times.remarks
         size, files, places = 0, 0, []
         for student, upload in uploads.items():
@@ -60,7 +61,7 @@ class Collection:
             size, files = size + unpacker.size, files + unpacker.files
             archive.check_total(source, size, files)
             self._stamp(student, unpacker.target, handed_in.get(student))
-            self._file(student, upload, unpacker)
+            self._file(student, upload, unpacker, is_worksheet)
             places.append(unpacker.target)
             if upload.label.number and not upload.system.renumbers:
                 systems.roster.students[student].lms_id = upload.label.number
@@ -98,16 +99,16 @@ class Collection:
     def _stamp(self, student: str, staged: Path, time: datetime | None) -> None:
         stamp = staged / TIMESTAMP
         if time := time or self._clock.handed_in(staged):
-            stamp.write_text(f"{time:%Y-%m-%d %H:%M:%S.%f} UTC", encoding="utf-8")
+            write_time(staged, time)
         elif stamp.exists():
             self.remarks[f"No time can be read in the {TIMESTAMP} of"].append(student)
             stamp.rename(staged / f"{TIMESTAMP}.unread")
 
-    def _file(self, student: str, upload: Upload, unpacked: Unpacker) -> None:
+    def _file(self, student: str, upload: Upload, unpacked: Unpacker, is_worksheet: bool) -> None:
         entries, reason = upload.entries + unpacked.inner, ""
         if any(entry.placed_as for entry in entries):
             offer = Offer(self._shelf, student, upload, unpacked.target)
-            reason = offer.file(unpacked.shortfall, self._force, self._is_correction)
+            reason = offer.file(unpacked.shortfall, self._force, is_worksheet)
             self.counts[offer.outcome] += 1
             for remark in offer.remarks:
                 self.remarks[remark].append(student)
@@ -115,4 +116,4 @@ class Collection:
             entry.student = student
             if reason:
                 entry.placed_as = ""
-                entry.reason = f"{reason}, so the present work stays (--force replaces it)"
+                entry.reason = f"{reason}, so the present work stays{_FORCE}"

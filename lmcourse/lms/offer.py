@@ -1,12 +1,13 @@
 """Weighs a student's upload against their other work. Older work never replaces newer."""
 
-from functools import cached_property
+from datetime import datetime
 from pathlib import Path
 
 from lmcourse import records
 from lmcourse.classroom.folder import TIMESTAMP
-from lmcourse.lms.shelf import Shelf, Version
+from lmcourse.lms.shelf import Shelf, Version, write_time
 from lmcourse.lms.uploads import Upload
+from lmcourse.runner.finding import Foreign
 
 
 class Offer:
@@ -19,76 +20,79 @@ class Offer:
         self._next_copy = folder.replaced / student / name / records.now()
         self._new, self._last_upload = shelf.version(unpacked), shelf.uploads.get(student, {})
         self._present = present = shelf.version(self._place) if self._place.exists() else None
-        self._times = dict(shelf.earlier.get(student, {}))  # of each version, by its content
-        self._times |= {present.content: present.time} if present else {}
+        earlier = shelf.earlier.get(student, {})
+        times = {content: datetime.fromisoformat(time) for content, time in earlier.items()}
+        times |= {present.content: present.time} if present and present.time else {}
+        self._times = {content: shelf.clock.reread(time) for content, time in times.items()}
+        self._own_time = self._times.pop(self._new.content, None)
         self.outcome, self.remarks = "unchanged", list[str]()
 
-    def file(self, shortfall: str, force: bool, is_correction: bool) -> str:
+    def file(self, shortfall: str, force: bool, is_worksheet: bool) -> str:
         """Returns why the present work stays, if it does and is another."""
         new, present, reason = self._new, self._present, ""
-        if force:
-            self._shelf.forget(self._student, upload_too=bool(self._upload.label.number))
-        elif is_misdated := self._is_misdated(is_correction):
+        if force and self._upload.label.number:
+            self._shelf.uploads.pop(self._student, None)
+        if force and self._own_time and not new.time:
+            new.time = self._own_time
+            write_time(new.place, new.time)
+        if is_misdated := not force and self._is_misdated(is_worksheet):
             (new.place / TIMESTAMP).unlink()
-            new.time = ""
+            new.time = None
             self.remarks.append("The time given is an earlier upload's, so is not used, for")
-        if present and present.content != new.content and not force:
-            reason = shortfall or self._why_not(present, is_misdated)
+        if present and present.content != new.content:
+            reason = (not force and shortfall) or self._weigh(present, force, is_misdated)
         if not reason:
             self._take()
-        elif new.content not in self._copies:  # to be known, if it comes again without its time
+        elif not self._has_copy():  # by which it is known if it comes again without its time
             self._shelf.changes.put(self._next_copy, new.place)
         self._note_upload(is_present=not reason)
         return reason
 
-    def _is_misdated(self, is_correction: bool) -> bool:
-        """Whether it has another version's very time, or an LMS's list would move its own back."""
-        time, own = self._new.time, self._times.get(self._new.content, "")
-        if not self._upload.label.number or time in ("", own):
+    def _is_misdated(self, is_worksheet: bool) -> bool:
+        """Whether it has another version's very time, or a worksheet would move its own back."""
+        time, own = self._new.time, self._own_time
+        if not (self._upload.label.number and time) or time == own:
             return False
-        is_moved_back = time < own and self._upload.system.renumbers and not is_correction
-        return is_moved_back or time in self._times.values()
+        return time in self._times.values() or (is_worksheet and time < (own or time))
 
-    def _why_not(self, present: Version, is_misdated: bool) -> str:
-        shelf, new = self._shelf, self._new
+    def _weigh(self, present: Version, force: bool, is_misdated: bool) -> str:
+        """Remembers the loser's time, since work without one is at least as late."""
+        shelf, new, uploaded = self._shelf, self._new, self._last_upload.get("content")
         fault, present_fault = shelf.fault(new), shelf.fault(present)
-        if fault and not present_fault:
-            return f"'grade' could not read it ({str(fault).rstrip('.')})"
-        if present_fault and not fault:  # such as another week's download
-            shelf.forget(self._student)
+        reason = "" if force else self._why_older(present, is_misdated)
+        if fault and not (present_fault or force):
+            reason = f"'grade' could not read it ({str(fault).rstrip('.')})"
+            if new.content != uploaded or isinstance(fault, Foreign):
+                return reason  # it never counted
+        elif present_fault and not fault and (reason or isinstance(present_fault, Foreign)):
+            shelf.forget(self._student)  # such as a PDF or another week's work, sent afterwards
             return ""
-        reason = self._why_older(present, is_misdated)
         if (loser := new if reason else present).time:
-            shelf.earlier.setdefault(self._student, {})[loser.content] = loser.time
-        follows = self._upload.label.attachment and self._last_upload.get("content")
-        if not (reason or (new.time and present.time) or follows == present.content):
+            shelf.earlier.setdefault(self._student, {})[loser.content] = str(loser.time)
+        follows = self._upload.label.attachment and uploaded == present.content
+        if not (reason or force or follows or (new.time and present.time)):
             self.remarks.append("Nothing shows which version is the later for")
         return reason
 
     def _why_older(self, present: Version, is_misdated: bool) -> str:
         new, attachment = self._new, self._upload.label.attachment
-        # Work without a time came after all that it replaced, even by force.
-        copies = () if present.time else self._copies.values()
-        times = {each.content: each.time for each in copies if not self._shelf.fault(each)}
-        others = (time for content, time in (times | self._times).items() if content != new.content)
-        if new.time and new.time < max(others):
+        if new.time and any(time > new.time for time in self._times.values()):
             return "later work is already collected"
         if attachment and self._last_upload.get("attachment"):
             is_later = attachment > self._last_upload["attachment"]
             return "" if is_later else "a later upload is already collected, or a fix to this one"
-        if present.time and new.time > present.time:
+        if new.time and present.time and new.time > self._times[present.content]:
             return ""
+        if is_misdated and not self._own_time:
+            return "it has the very time of another version, and only one of them can be right"
         # The last upload has no copy if it was edited in place.
-        if new.content == self._last_upload.get("content") or new.content in self._copies:
-            return "it was collected before, and replaced since"
-        if is_misdated:
-            return "the times are another version's: download the work and its times together"
+        if new.content == self._last_upload.get("content") or self._has_copy():
+            return "it was collected before, and is not the version that counts"
         return ""
 
-    @cached_property
-    def _copies(self) -> dict[str, Version]:
-        copies = map(self._shelf.version, sorted(self._next_copy.parent.glob("*")))
-        return {each.content: each for each in copies}
+    def _has_copy(self) -> bool:
+        copies = map(self._shelf.version, self._next_copy.parent.glob("*"))
+        return any(copy.content == self._new.content for copy in copies)
 
     def _take(self) -> None:
         new, present, changes = self._new, self._present, self._shelf.changes
@@ -103,7 +107,7 @@ class Offer:
         elif new.time != present.time:
             changes.put(self._place / TIMESTAMP, new.place / TIMESTAMP)
             self.remarks += ["The time of the same work has changed for"] if present.time else []
-        if not new.time:
+        if not (new.time or self._shelf.earlier.get(self._student)):
             self.remarks.append(
                 "No time of submission (--times FILE gives it, for a late penalty) for"
             )

@@ -1,12 +1,14 @@
 """The work that a class holds for one assignment, and what it remembers of each upload."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.clock import Clock
+from lmcourse.classroom.folder import TIMESTAMP
 from lmcourse.errors import CourseError
 from lmcourse.grading.preparing import other_notebooks
 from lmcourse.grading.versions import digest_of_files, work_in
@@ -18,12 +20,12 @@ from lmcourse.runner.finding import find_work
 class Version:
     place: Path
     content: str  # a digest
-    time: str  # in ISO's form, which sorts; empty if it is not known
+    time: datetime | None
 
 
 class Shelf:
     def __init__(self, changes: Changes, assignment: str, clock: Clock) -> None:
-        self.changes, self.assignment, self._clock = changes, assignment, clock
+        self.changes, self.assignment, self.clock = changes, assignment, clock
         self.record = record = changes.record(f"collected/{assignment}")
         # By student: their last upload to an LMS, its late mark, and the times of lost versions.
         self.uploads: dict[str, dict[str, Any]] = record.setdefault("uploads", {})
@@ -31,8 +33,7 @@ class Shelf:
         self.earlier: dict[str, dict[str, str]] = record.setdefault("earlier", {})
 
     def version(self, place: Path) -> Version:
-        time = self._clock.handed_in(place)
-        return Version(place, digest_of_files(work_in(place)), time.isoformat() if time else "")
+        return Version(place, digest_of_files(work_in(place)), self.clock.handed_in(place))
 
     def fault(self, version: Version) -> CourseError | None:
         """Why ``grade`` could not read it."""
@@ -42,11 +43,9 @@ class Shelf:
             return error
         return None
 
-    def forget(self, student: str, upload_too: bool = True) -> None:
-        self.earlier.pop(student, None)
-        self.late.pop(student, None)
-        if upload_too:
-            self.uploads.pop(student, None)
+    def forget(self, student: str) -> None:
+        for remembered in (self.uploads, self.late, self.earlier):
+            remembered.pop(student, None)
 
     @cached_property
     def _source(self) -> Assignment:
@@ -55,3 +54,7 @@ class Shelf:
     @cached_property
     def _others(self) -> dict[str, set[str]]:
         return other_notebooks(self.changes.folder, self.assignment)
+
+
+def write_time(submission: Path, time: datetime) -> None:
+    (submission / TIMESTAMP).write_text(f"{time:%Y-%m-%d %H:%M:%S.%f} UTC", encoding="utf-8")

@@ -13,6 +13,7 @@ from lmcourse.lms.uploads import Upload
 
 _NO_TIME = {"", "-"}
 _GRANTED = "A later due date in the LMS counts as an extension for"
+_CUT = "The LMS has cut short the extension of"
 _KEPT = "The list may be old, so an extension that it lacks stays ('lmcourse extend' ends it) for"
 
 
@@ -20,6 +21,7 @@ class Times:
     """A list with the LMS's numbers has been enrolled, so that its rows have their ids."""
 
     def __init__(self, listing: ClassList, uploads: dict[str, Upload], clock: Clock) -> None:
+        self._clock = clock
         self.handed_in: dict[str, datetime] = {}
         self.remarks: dict[str, list[str]] = defaultdict(list)  # whom each is about
         self._deadlines: dict[str, datetime] = {}
@@ -48,20 +50,20 @@ class Times:
                 if id in dated and row.remark:
                     self.remarks[row.remark].append(id)
 
-    def keep_deadlines(self, changes: Changes, assignment: str, is_correction: bool) -> None:
-        """One that is new outranks an earlier extension. Only a correction moves one back."""
+    def keep_deadlines(self, changes: Changes, assignment: str, force: bool) -> None:
+        """One that is new outranks an earlier extension. Only ``force`` moves one back."""
         rules = late.LateRules(changes.folder, assignment)
         known = late.due_dates(changes, late.DEADLINES, assignment)
         own = late.due_dates(changes, late.EXTENSIONS, assignment)
         for id, until in self._deadlines.items():
-            now, before = until.isoformat(), known.get(id, "")
-            if now > before and until > rules.extensions.get(id, rules.due or late.EXCUSED):
+            stored = datetime.fromisoformat(known[id]) if id in known else late.NONE
+            before = self._clock.reread(stored, is_due=True)
+            if until > max(before, rules.extensions.get(id, rules.due or late.EXCUSED)):
                 own.pop(id, None)
                 self.remarks[_GRANTED].append(id)
-            if now >= before or is_correction:
-                known[id] = now
-            elif id in rules.extensions.keys() - own.keys():
-                self.remarks[_KEPT].append(id)
+            elif until < before and id in rules.extensions and id not in own:
+                self.remarks[_CUT if force else _KEPT].append(id)
+            known[id] = (until if force else max(until, before)).isoformat()
 
 
 def _owner(roster: Roster, who: Student) -> str:

@@ -208,7 +208,7 @@ def time_of(folder, student=ADA):
 def test_a_worksheet_and_a_download_of_different_days_decide_nothing(folder):
     enrol(folder, worksheet(100))
     from_moodle(folder, "present", 5)
-    assert "its times together" in from_moodle(folder, "other", 5)
+    assert "the very time of another version" in from_moodle(folder, "other", 5)
     assert "is not used" in from_moodle(folder, "present", 3)
     assert (notebooks(folder), time_of(folder)) == ({ADA: "present"}, "2027-02-01 17:00")
     from_moodle(folder, "other", 6)
@@ -252,6 +252,6 @@ def test_a_version_that_falls_short_is_kept(folder, collected):
 def test_a_fix_without_a_time_outlasts_what_is_older_than_the_upload_it_fixed(folder, options):
     older, upload, fix = (plain_notebook(folder, f"2 * x + {n} * 0") for n in range(3))
     from_moodle(folder, upload, 5)
-    collect(folder, fix, *options, name="ada-lovelace.ipynb")
+    collect(folder, fix, *options, name="ada.ipynb")
     assert "later work is already collected" in from_moodle(folder, older, 3)
-    assert notebooks(folder) == {"ada-lovelace": fix}
+    assert notebooks(folder) == {ADA: fix}

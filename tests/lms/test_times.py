@@ -3,8 +3,9 @@ from datetime import datetime
 import pytest
 from dateutil import tz
 
-from lmcourse.classroom.late import LateRules
+from lmcourse.classroom.late import Lateness, LateRules
 from tests.classroom.fixtures import lmcourse
+from tests.classroom.work import plain_notebook
 from tests.lms.commands import collect, enrol, everything, notebooks
 from tests.lms.downloads import CANVAS_GRADEBOOK
 
@@ -109,8 +110,8 @@ def test_work_without_a_time_is_as_late_as_what_it_replaced(strict):
     assert "1 d 16 h or more, like the version before it" in lateness(strict).note
     collect(strict, "second fix", name="417.ipynb", times="id,submitted\n417,2027-02-04 09:00\n")
     assert lateness(strict).penalty == 3
-    collect(strict, "the one that was on time", "--force", name="417.ipynb")
-    assert lateness(strict).penalty == 0
+    collect(strict, "third fix", "--force", name="417.ipynb")
+    assert lateness(strict).penalty == 3
 
 
 def test_last_weeks_times_do_not_date_a_new_upload(strict):
@@ -167,6 +168,7 @@ def test_the_latest_decision_on_an_extension_holds(strict):
 
     assert penalty_after("04 17:00") == (0, False)
     assert penalty_after("") == (0, True)
+    assert penalty_after("", "--timezone", "UTC") == (0, True)
     lmcourse("extend", "hw", "al", "none")
     assert penalty_after("04 17:00") == (2, False)
     assert penalty_after("05 17:00") == (0, False)
@@ -226,6 +228,57 @@ def test_a_zone_that_changes_no_penalty_stops_nothing(in_a_container):
 def test_a_due_date_read_in_the_wrong_zone_leaves_no_extension(in_a_container):
     from_moodle(in_a_container, "01 20:00", "01 17:00")
     lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Asia/Tokyo")
-    from_moodle(in_a_container, "01 20:00", "01 17:00", "--timezone", "Asia/Tokyo")
+    from_moodle(in_a_container, "01 20:00", "01 17:00")
     assert LateRules(in_a_container, "hw").extensions == {}
     assert lateness(in_a_container, "al").penalty == 1
+
+
+def test_a_zone_that_was_given_wrongly_is_caught_and_corrected(folder):
+    lmcourse("late-policy", "--per-day", 10)
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "America/New_York")
+    from_moodle(folder, "01 16:30", "")
+    said = lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Europe/Paris")
+    assert "penalty of al depends on a time that was read in another zone" in said
+    from_moodle(folder, "01 16:30", "")
+    assert lateness(folder, "al") == Lateness(datetime(2027, 2, 1, 15, 30))
+
+
+def test_another_zone_revives_no_extension(folder):
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "UTC")
+    from_moodle(folder, "03 12:00", "04 17:00")
+    lmcourse("extend", "hw", "al", "none")
+    from_moodle(folder, "03 12:00", "04 17:00", "--timezone", "America/Lima")
+    assert LateRules(folder, "hw").extensions == {}
+
+
+def test_versions_are_ordered_in_one_zone(in_a_container):
+    for content, time, options in [("A", "16:00", []), ("B", "16:30", ["--timezone", "CET"])]:
+        times = f"id,submitted\nal,2027-02-01 {time}\n"
+        collect(in_a_container, content, *options, name="al.ipynb", times=times)
+    assert notebooks(in_a_container) == {"al": "B"}
+
+
+def test_a_table_typed_by_hand_corrects_a_moodle_time(strict):
+    files = {"Ada Lovelace_1_assignsubmission_file/hw.ipynb": "A"}
+    for day, penalty in [("10", 9), ("01", 0)]:
+        collect(strict, files, times=f"id,submitted\n417,2027-02-{day} 09:00\n")
+        assert lateness(strict).penalty == penalty
+
+
+@pytest.mark.parametrize("name", ["hw.pdf", "hw.ipynb"])
+@pytest.mark.parametrize("times_come_first", [True, False])
+def test_the_fix_of_a_late_unreadable_upload_is_as_late(strict, name, times_come_first):
+    upload = {f"lovelaceada_4021_1_{name}": "{cut short"}
+    times, fix = "id,submitted\n417,2027-02-03 09:00\n", plain_notebook(strict)
+    collect(strict, upload, times=times_come_first and times)
+    collect(strict, fix, name="417.ipynb")
+    collect(strict, upload, times=not times_come_first and times)
+    assert (notebooks(strict)["00417"], lateness(strict).penalty) == (fix, 2)
+
+
+def test_a_version_that_is_forced_back_has_its_own_time_again(strict):
+    for number, day in [(1, "01"), (2, "03")]:
+        times = f"id,submitted\n417,2027-02-{day} 09:00\n"
+        collect(strict, {f"lovelaceada_4021_{number}_hw.ipynb": day}, times=times)
+    collect(strict, {"lovelaceada_4021_1_hw.ipynb": "01"}, "--force")
+    assert lateness(strict) == Lateness(datetime(2027, 2, 1, 9))

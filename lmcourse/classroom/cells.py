@@ -6,9 +6,9 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from lmcourse import records
 from lmcourse.classroom.changes import Changes
 from lmcourse.errors import CourseError
+from lmcourse.records import now
 
 
 def save_cells(changes: Changes, name: str, notebooks: dict[str, NotebookNode]) -> None:
@@ -25,8 +25,12 @@ def save_cells(changes: Changes, name: str, notebooks: dict[str, NotebookNode]) 
             notebook = stored.pop(stem, None) or api.Notebook(name=stem, assignment=assignment)
             db.add(notebook)
             notebook.kernelspec = json.dumps(nb.metadata.get("kernelspec", {}))
-            if _update(db, notebook, _cells_of(nb)):
-                changes.backup = changes.folder.root / f"gradebook-{records.now()}.db"
+            if dropped := _update(db, notebook, _cells_of(nb)):
+                changes.backup = changes.backup or changes.folder.root / f"gradebook-{now()}.db"
+                changes.warnings.append(
+                    f"The marks of {', '.join(sorted(dropped))} went with that cell of {name}. If "
+                    f"that was a slip, restore the cell and copy {changes.backup} to gradebook.db."
+                )
         for notebook in stored.values():
             _update(db, notebook, {})
             db.delete(notebook)
@@ -58,8 +62,8 @@ def _cells_of(nb: NotebookNode) -> dict[tuple[type, str], dict[str, Any]]:
     return rows
 
 
-def _update(db: Any, notebook: api.Notebook, wanted: dict[tuple[type, str], Any]) -> bool:
-    """Returns whether a marker's points or comments went with a cell that no longer exists."""
+def _update(db: Any, notebook: api.Notebook, wanted: dict[tuple[type, str], Any]) -> set[str]:
+    """Returns the cells that no longer exist, if a marker's points or comments went with them."""
     cells = notebook.grade_cells + notebook.task_cells + notebook.solution_cells
     stored = {(type(row), row.name): row for row in cells + notebook.source_cells}
     for (table, name), columns in wanted.items():
@@ -75,12 +79,13 @@ def _update(db: Any, notebook: api.Notebook, wanted: dict[tuple[type, str], Any]
         for column, value in columns.items():
             setattr(row, column, value)
 
-    marks_dropped = False
+    dropped = set()
     for row in stored.values():
         grades = db.query(api.Grade).filter_by(cell_id=row.id).all()
         comments = db.query(api.Comment).filter_by(cell_id=row.id).all()
-        marks_dropped |= any(grade.manual_score is not None for grade in grades)
-        marks_dropped |= any(comment.manual_comment for comment in comments)
+        is_marked = any(grade.manual_score is not None for grade in grades)
+        if is_marked or any(comment.manual_comment for comment in comments):
+            dropped.add(row.name)
         for gone in (*grades, *comments, row):
             db.delete(gone)
-    return marks_dropped
+    return dropped

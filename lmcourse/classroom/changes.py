@@ -1,6 +1,7 @@
 """A command's changes to a class: prepared aside, then made all together or not at all."""
 
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -20,6 +21,7 @@ class Changes:
         self.moves: list[tuple[Path, Path]] = []
         self.records: dict[str, dict[str, Any]] = {}
         self.backup: Path | None = None  # where to keep the gradebook as it was
+        self.warnings: list[str] = []  # for any command to give, once the changes are made
         self._numbers = count()
 
     def draft(self) -> Path:
@@ -69,3 +71,4 @@ def changing(folder: ClassFolder) -> Iterator[Changes]:
         except BaseException:
             records.undo_moves(changes.moves)
             raise
+        sys.stderr.writelines(f"{warning}\n" for warning in changes.warnings)

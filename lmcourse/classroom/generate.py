@@ -15,38 +15,33 @@ from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 from lmcourse.classroom.cells import save_cells
 from lmcourse.classroom.changes import Changes, changing
 from lmcourse.classroom.folder import ClassFolder
+from lmcourse.classroom.leaks import leaks_in
 from lmcourse.errors import CourseError
 from lmcourse.litter import is_litter
-from lmcourse.materials import SOLUTION_NOTE
 
-PRIVATE = re.compile(
-    rf'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"{SOLUTION_NOTE}"'.encode(), re.IGNORECASE
-)
 _SCRATCH = re.compile(r"Untitled\d*|.+-Copy\d+", re.IGNORECASE)
 
 
 def generate(folder: ClassFolder, name: str) -> None:
-    """Bring exercises/NAME and the gradebook's cells in line with solutions/NAME."""
+    """Bring exercises/NAME and the gradebook's cells in line with solutions/NAME.
+
+    nbgrader's own command deletes the released folder when it fails.
+    """
     with changing(folder) as changes:
-        draft = draft_of(changes, name)
-        # nbgrader copies every other file of the source, and its exchange hands them all out.
-        for path in {*draft.rglob("*")} - {*notebooks_in(draft)}:
-            if path.is_file() and leak_in(path.read_bytes(), folder.secret):
-                path.unlink()
+        draft_of(changes, name)
 
 
-def draft_of(changes: Changes, name: str) -> Path:
-    """The next exercises/NAME. nbgrader's own command deletes the last one when it fails."""
-    output = changes.draft().absolute()
-    save_cells(changes, name, _convert(changes.folder, name, output))
-    return changes.put(changes.folder.exercises / name, output / name)
-
-
-def leak_in(content: bytes, secret: bytes) -> str:
-    """What a file holds that no student may see."""
-    if found := PRIVATE.search(content):
-        return f"'{found[0].decode()}'"
-    return "the class's secret" if secret in content else ""
+def draft_of(changes: Changes, name: str) -> tuple[Path, dict[Path, str]]:
+    """The next exercises/NAME, and the leaks that were found in it."""
+    folder, output = changes.folder, changes.draft().absolute()
+    if folder.exercises.resolve() == folder.solutions.resolve():
+        raise CourseError(f"{folder.exercises} is the solutions' own folder. Give it another.")
+    save_cells(changes, name, _convert(folder, name, output))
+    # nbgrader copies every other file of the source, and its exchange hands them all out.
+    leaks = leaks_in(draft := output / name, folder.secret)
+    for path in {draft / each for each in leaks} - {*notebooks_in(draft)}:
+        path.unlink()
+    return changes.put(folder.exercises / name, draft), leaks
 
 
 def notebooks_in(source: Path) -> list[Path]:

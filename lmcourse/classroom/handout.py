@@ -9,7 +9,8 @@ from lmcore import datasets
 from lmcourse import materials
 from lmcourse.classroom.changes import Changes
 from lmcourse.classroom.colab import colab_notebooks
-from lmcourse.classroom.generate import draft_of, leak_in
+from lmcourse.classroom.generate import draft_of
+from lmcourse.classroom.leaks import leaks_in, refuse
 from lmcourse.classroom.wheel import contents_of, library, student_wheel, zipped
 from lmcourse.errors import CourseError
 
@@ -26,15 +27,12 @@ def release(changes: Changes, names: Sequence[str]) -> tuple[Path, list[str]]:
     folder = changes.folder
     if not names:
         raise CourseError(f"There is no assignment in {folder.solutions} to release.")
-    own = contents_of(folder.root / "course", "course")
+    refuse(leaks_in(course := folder.root / "course", folder.secret), course)
+    own = contents_of(course, "course")
     for name in names:
-        own |= contents_of(draft_of(changes, name), f"exercises/{name}")
-    for name, content in own.items():
-        if leak := leak_in(content, folder.secret):
-            raise CourseError(
-                f"No handout was written: {name} holds {leak}. Take that out of solutions/ or "
-                "course/, or list the file in c.CourseDirectory.ignore, and release again."
-            )
+        draft, leaks = draft_of(changes, name)
+        refuse(leaks, folder.solutions / name)
+        own |= contents_of(draft, f"exercises/{name}")
 
     notebooks = contents_of(materials.COURSE, "course") | own
     # A reader may keep the original of this data set there; it is not ours to pass on.

@@ -54,6 +54,12 @@ def export(folder: ClassFolder, names: list[str], key: str, output: Path, scale:
 def _chosen(system: System, names: list[str], notes: list[str]) -> list[str]:
     folder, limit = system.folder, f"A {system.list_name} holds one assignment"
     chosen = names or list(filter(folder.submitters, folder.assignments())) or folder.assignments()
+    held = {path.name for path in folder.autograded.glob("*/*/")} - {*folder.assignments()}
+    if held and not names:
+        notes.append(
+            f"Left out, being graded but no longer in solutions/: {some(sorted(held))}. "
+            "Marks stay under an assignment's first name, so undo any renaming."
+        )
     if not system.renumbers or len(chosen) < 2:
         return chosen
     if names:

@@ -103,8 +103,10 @@ class Sorter:
         if system.renumbers:
             return f"{doubt}: collect again, with --times and this assignment's {system.list_name}"
         way_out = f"run 'lmcourse roster' on a new {system.list_name}"
-        way_out = way_out if label.number else f"name it by the student's id alone, or {way_out}"
-        return f"{doubt}: {way_out}, then collect again"
+        if label.number:
+            return f"{doubt}: {way_out}, then collect again"
+        apart = "If it holds several students' work, collect it on its own"
+        return f"{doubt}: name it by the student's id alone, or {way_out}. {apart}"
 
     def _second_owner(self, upload: Upload) -> str:
         """An LMS knows who logged in. Without one, ada/bo.ipynb could be either's."""

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from nbformat.v4 import new_markdown_cell
 
@@ -50,8 +52,10 @@ def test_dropping_a_marked_question_leaves_a_copy_of_the_gradebook(folder):
     mark_written_answer(folder)
     before = (folder.root / "gradebook.db").read_bytes()
     write_source(folder, "hw", plain_cells()[:2])
-    generate(folder, "hw")
-    assert [path.read_bytes() for path in folder.root.glob("gradebook-*.db")] == [before]
+    said = lmcourse("release")
+    [copy] = folder.root.glob("gradebook-*.db")
+    assert copy.read_bytes() == before
+    assert "The marks of why went" in said and str(copy) in said
 
 
 def test_a_broken_source_changes_nothing(folder):
@@ -94,3 +98,11 @@ def test_what_release_would_refuse_never_reaches_the_exchange(folder):
     save(source / "soil.csv", "x,y")
     generate(folder, "hw")
     assert sorted(files_under(folder.exercises / "hw")) == ["hw.ipynb", "soil.csv"]
+
+
+def test_the_solutions_are_never_their_own_student_version(folder):
+    shutil.rmtree(folder.exercises)
+    folder.exercises.symlink_to(folder.solutions)
+    before = files_under(folder.solutions)
+    assert "the solutions' own folder" in lmcourse("release", status=1)
+    assert files_under(folder.solutions) == before

@@ -17,6 +17,7 @@ from packaging.utils import canonicalize_name
 from lmcourse import materials
 from tests.classroom.fixtures import lmcourse
 from tests.classroom.work import LINE
+from tests.lms.commands import everything
 from tests.lms.downloads import save
 from tests.support import ROOT
 
@@ -74,12 +75,21 @@ def test_only_the_named_assignments_go_out(line_class):
     }
 
 
-@pytest.mark.parametrize("leak", ["export", "secret"])
-def test_a_private_file_beside_the_source_stops_the_release(folder, leak):
-    source = (folder.solutions / "hw" / "hw.ipynb").read_bytes()
-    save(folder.solutions / "hw" / "hw.txt", source if leak == "export" else folder.secret)
-    assert "exercises/hw/hw.txt holds" in lmcourse("release", status=1)
-    assert not (folder.root / "handout.zip").exists()
+@pytest.mark.parametrize("leak", ["export", "secret", "UTF-16", "zip"])
+@pytest.mark.parametrize("place", ["solutions/hw", "course"])
+def test_a_private_file_beside_the_source_stops_the_release(folder, leak, place):
+    source = (folder.solutions / "hw" / "hw.ipynb").read_text(encoding="utf-8")
+    forms = {"export": source, "secret": folder.secret, "UTF-16": source.encode("utf-16")}
+    path = save(folder.root / place / "copy", forms.get(leak, {"in/hw.ipynb": source}))
+    before = everything(folder)
+    assert f"{path} holds" in lmcourse("release", status=1)
+    assert everything(folder) == before
+
+
+@pytest.mark.parametrize("name", ["hw.ipynb~", ".hw.ipynb.swp"])
+def test_an_editors_backup_of_the_solution_stays_behind(folder, name):
+    save(folder.solutions / "hw" / name, (folder.solutions / "hw" / "hw.ipynb").read_bytes())
+    lmcourse("release")
     assert [path.name for path in (folder.exercises / "hw").iterdir()] == ["hw.ipynb"]
 
 

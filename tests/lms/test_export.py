@@ -133,3 +133,9 @@ def test_a_file_that_an_export_overwrites_is_kept(folder):
     assert len(read_csv(gradebook)) == 5
     [kept] = (folder.root / "reports" / "overwritten").iterdir()
     assert kept.read_text(encoding="utf-8") == CANVAS_GRADEBOOK
+
+
+def test_graded_work_of_a_renamed_assignment_is_not_left_out_in_silence(folder):
+    enrol(folder, CANVAS_GRADEBOOK)
+    save(folder.autograded / "00417" / "week1" / "week1.ipynb", "graded")
+    assert "no longer in solutions/: week1." in lmcourse("export")

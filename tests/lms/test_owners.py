@@ -213,3 +213,9 @@ def test_a_canvas_name_that_reads_as_two_students_is_not_placed(folder):
 def test_a_students_folder_for_another_assignment_stays_out(line_class):
     collect(line_class, {"ada/hw/hw.ipynb": "A", "ada/01-fitting-a-line/01.ipynb": "?"})
     assert files_under(line_class.submitted) == {"ada/hw/hw.ipynb": "A"}
+
+
+def test_two_sections_in_one_zip_are_to_be_collected_apart(folder):
+    enrol(folder, LIST)
+    files = {"Section A/101/hw.ipynb": "A", "Section B/2027/hw.ipynb": "B"}
+    assert "collect it on its own" in collect(folder, files, status=1)

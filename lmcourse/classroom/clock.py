@@ -42,16 +42,18 @@ class Clock:
         if self._known or self._typed_now:
             changes.record("clock").update(zone=self._known, typed=self._typed | self._typed_now)
 
-    def read(self, text: str, *, is_due: bool = False, day_first: bool | None = None) -> datetime:
-        """If it ``is_due``, a date without a time means the end of that day."""
+    def read(
+        self, text: str, *of: str, is_due: bool = False, day_first: bool | None = None
+    ) -> datetime:
+        """It is ``of`` an assignment and maybe a student. A due date alone means that day's end."""
         typed = self._read(text, self.zone, is_due, day_first)
         time, is_bare = _stored(typed), typed.tzinfo is self.zone
-        self._typed_now[_key(time, is_due)] = str(typed.replace(tzinfo=None)) if is_bare else ""
+        self._typed_now[_key(time, of)] = str(typed.replace(tzinfo=None)) if is_bare else ""
         return time
 
-    def reread(self, time: datetime, is_due: bool = False) -> datetime:
+    def reread(self, time: datetime, *of: str) -> datetime:
         """A stored time as it would be read today: the class may have got another zone since."""
-        typed = self._known and self._typed.get(_key(time, is_due))
+        typed = self._known and self._typed.get(_key(time, of))
         return _stored(datetime.fromisoformat(typed).replace(tzinfo=self.zone)) if typed else time
 
     def handed_in(self, submission: Path) -> datetime | None:
@@ -122,8 +124,8 @@ def _stored(time: datetime) -> datetime:
     return time.astimezone(UTC).replace(tzinfo=None)
 
 
-def _key(time: datetime, is_due: bool) -> str:
-    return f"{'due' if is_due else 'handed in'} {time}"
+def _key(time: datetime, of: tuple[str, ...]) -> str:
+    return "/".join([*of, str(time)])
 
 
 def _offsets_called(name: str, year: int, zones: Iterable[tzinfo]) -> set[timedelta]:

@@ -7,6 +7,7 @@ is worked out whenever a score is read. All times are naive UTC, as in the grade
 import math
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from nbgrader.preprocessors import AssignLatePenalties
@@ -86,7 +87,8 @@ class LateRules:
                 raise
             submitted = None
         # Work without a time is no earlier than the versions that it replaced.
-        time = submitted or max([NONE, *_times(self._collected, "earlier", student).values()])
+        earlier = _times(self._collected, "earlier", student).values()
+        time = submitted or max(earlier, key=partial(self._reread, student), default=NONE)
         self._check_zones(student, time, until or NONE)
         late = time - deadline
         if late <= timedelta(0):
@@ -107,15 +109,18 @@ class LateRules:
             penalty = self._plugin.late_submission_penalty(student, score, late.total_seconds())
         return round(max(0.0, min(penalty or 0.0, score)), 6)
 
+    def _reread(self, student: str, time: datetime) -> datetime:
+        return self._clock.reread(time, self._assignment, student)
+
     def _check_zones(self, student: str, time: datetime, until: datetime) -> None:
-        deadlines, clock = (self.due or EXCUSED, until), self._clock
-        reread = clock.reread(time) - max(clock.reread(each, is_due=True) for each in deadlines)
-        lates = {time - max(deadlines), reread}
+        due = self.due or EXCUSED
+        deadline = max(self._clock.reread(due, self._assignment), self._reread(student, until))
+        lates = {time - max(due, until), self._reread(student, time) - deadline}
         if len({self._penalty(student, late, 100, 100) for late in lates}) > 1:
             raise CourseError(
                 f"The late penalty of {student} depends on a time that was read in another zone "
-                f"than the class's, {clock.name}. Give it again, with 'due', 'extend' or "
-                "'collect --times'; if it is not a time of that zone, end it as in -0800."
+                f"than the class's, {self._clock.name}. Give it again, with 'due', 'extend' or "
+                "'collect --times'; or, if that is not the class's zone, correct it with 'due'."
             )
 
 

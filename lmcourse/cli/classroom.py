@@ -120,7 +120,7 @@ def due(
     with changing(folder) as changes:
         clock = Clock(folder, timezone)
         if when is not None:
-            time = None if when == "none" else clock.read(when, is_due=True)
+            time = None if when == "none" else clock.read(when, name, is_due=True)
             changes.assignment(name).duedate = time
         clock.remember(changes)
     rules = late.LateRules(folder, name)
@@ -169,7 +169,10 @@ def extend(
     until: Annotated[
         str, typer.Argument(help='Their new due date, "forever" to excuse any lateness, or "none".')
     ],
-    timezone: TimeZone = None,
+    timezone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="Of this time, and of a class that has none yet."),
+    ] = None,
 ) -> None:
     """Give one student a later due date, before or after they hand in."""
     from lmcourse.classroom import late
@@ -187,12 +190,13 @@ def extend(
         elif until == "forever":
             time, outcome = late.EXCUSED, "is never late"
         else:
-            time = clock.read(until, is_due=True)
+            time = clock.read(until, name, who.id, is_due=True)
             outcome = f"has until {clock.show(time)}"
             if (usual := late.LateRules(folder, name).due) and time < usual:
                 raise CourseError(
                     f"{clock.show(time)} is before the due date, {clock.show(usual)}."
                 )
         late.due_dates(changes, late.EXTENSIONS, name)[who.id] = time.isoformat()
-        clock.remember(changes)
+        if not (timezone and folder.read_record("clock").get("zone")):
+            clock.remember(changes)
     typer.echo(f"In {name}, {who} {outcome}.")

@@ -52,8 +52,8 @@ class Collection:
         self.entries, uploads = download.entries, Sorter(download, systems, self._name).by_student()
         handed_in = {}
         if listing:
-            times = Times(listing, uploads, self._clock)
-            times.keep_deadlines(self._changes, self._name, self._force)
+            times = Times(listing, uploads, self._name, self._clock)
+            times.keep_deadlines(self._changes, self._force)
             handed_in, self.remarks = times.handed_in, times.remarks
         size, files, places = 0, 0, []
         for student, upload in uploads.items():

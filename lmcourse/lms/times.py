@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from functools import partial
 
 from lmcourse.classroom import late
 from lmcourse.classroom.changes import Changes
@@ -20,8 +21,10 @@ _KEPT = "The list may be old, so an extension that it lacks stays ('lmcourse ext
 class Times:
     """A list with the LMS's numbers has been enrolled, so that its rows have their ids."""
 
-    def __init__(self, listing: ClassList, uploads: dict[str, Upload], clock: Clock) -> None:
-        self._clock = clock
+    def __init__(
+        self, listing: ClassList, uploads: dict[str, Upload], name: str, clock: Clock
+    ) -> None:
+        self._name, self._clock = name, clock
         self.handed_in: dict[str, datetime] = {}
         self.remarks: dict[str, list[str]] = defaultdict(list)  # whom each is about
         self._deadlines: dict[str, datetime] = {}
@@ -36,28 +39,29 @@ class Times:
         if not {row.time for row in listing.rows} - _NO_TIME:
             raise CourseError(f"{listing.path} has no times. Give it the columns 'id,submitted'.")
         rows = [row for row in listing.rows if row.deadlines or row.time not in _NO_TIME]
-        day_first = is_day_first(text for row in rows for text in (row.time, *row.deadlines))
+        cells = (text for row in rows for text in (row.time, *row.deadlines))
+        read = partial(clock.read, day_first=is_day_first(cells))
         with within(listing.path):
             for row in rows:
                 id = row.student.id if row.number else _owner(listing.system.roster, row.student)
                 if id and row.deadlines:
                     texts = set(row.deadlines) - _NO_TIME
-                    read = (clock.read(text, is_due=True, day_first=day_first) for text in texts)
-                    self._deadlines[id] = max(read, default=late.NONE)
+                    deadlines = (read(text, name, id, is_due=True) for text in texts)
+                    self._deadlines[id] = max(deadlines, default=late.NONE)
                 if id in dated and row.time not in _NO_TIME:
-                    time = clock.read(row.time, day_first=day_first)
+                    time = read(row.time, name, id)
                     self.handed_in[id] = max(time, self.handed_in.get(id, time))
                 if id in dated and row.remark:
                     self.remarks[row.remark].append(id)
 
-    def keep_deadlines(self, changes: Changes, assignment: str, force: bool) -> None:
+    def keep_deadlines(self, changes: Changes, force: bool) -> None:
         """One that is new outranks an earlier extension. Only ``force`` moves one back."""
-        rules = late.LateRules(changes.folder, assignment)
-        known = late.due_dates(changes, late.DEADLINES, assignment)
-        own = late.due_dates(changes, late.EXTENSIONS, assignment)
+        rules = late.LateRules(changes.folder, self._name)
+        known = late.due_dates(changes, late.DEADLINES, self._name)
+        own = late.due_dates(changes, late.EXTENSIONS, self._name)
         for id, until in self._deadlines.items():
             stored = datetime.fromisoformat(known[id]) if id in known else late.NONE
-            before = self._clock.reread(stored, is_due=True)
+            before = self._clock.reread(stored, self._name, id)
             if until > max(before, rules.extensions.get(id, rules.due or late.EXCUSED)):
                 own.pop(id, None)
                 self.remarks[_GRANTED].append(id)

@@ -5,9 +5,9 @@ from dateutil import tz
 
 from lmcourse.classroom.late import Lateness, LateRules
 from tests.classroom.fixtures import lmcourse
-from tests.classroom.work import plain_notebook
+from tests.classroom.work import line_notebook, plain_notebook
 from tests.lms.commands import collect, enrol, everything, notebooks
-from tests.lms.downloads import CANVAS_GRADEBOOK
+from tests.lms.downloads import CANVAS_GRADEBOOK, files_under
 
 FILES = {"lovelaceada_4021_1_hw.ipynb": "A", "núñezjosé_4022_2_hw.ipynb": "B"}
 
@@ -282,3 +282,66 @@ def test_a_version_that_is_forced_back_has_its_own_time_again(strict):
         collect(strict, {f"lovelaceada_4021_{number}_hw.ipynb": day}, times=times)
     collect(strict, {"lovelaceada_4021_1_hw.ipynb": "01"}, "--force")
     assert lateness(strict) == Lateness(datetime(2027, 2, 1, 9))
+
+
+def test_an_upload_that_never_counted_costs_nothing_however_often_it_comes(strict):
+    collect(strict, plain_notebook(strict), name="417.ipynb")
+    for _ in range(2):
+        times = "id,submitted\n417,2027-02-04 09:00\n"
+        collect(strict, {"lovelaceada_4021_1_hw.pdf": "%PDF"}, times=times)
+        assert lateness(strict).penalty == 0
+
+
+def test_the_fix_of_the_wrong_weeks_notebook_is_as_late(strict, line_class):
+    upload = {"lovelaceada_4021_1_hw.ipynb": line_notebook(line_class, "417")}
+    collect(strict, upload, times="id,submitted\n417,2027-02-03 09:00\n")
+    collect(strict, plain_notebook(strict), name="417.ipynb")
+    assert lateness(strict).penalty == 2
+
+
+def test_a_time_that_was_overruled_costs_a_later_fix_nothing(strict):
+    for number, month, options in [(1, "03", []), (2, "02", ["--force"])]:
+        times = f"id,submitted\n417,2027-{month}-01 09:00\n"
+        collect(strict, {f"lovelaceada_4021_{number}_hw.ipynb": month}, *options, times=times)
+    collect(strict, "fix", name="417.ipynb")
+    assert lateness(strict).penalty == 0
+
+
+def test_a_time_given_afterwards_brings_back_the_later_version(strict):
+    fix, upload = plain_notebook(strict), plain_notebook(strict, "x * x")
+    files = {"lovelaceada_4021_1_hw.ipynb": upload}
+    collect(strict, fix, name="417.ipynb", times="id,submitted\n417,2027-02-01 16:00\n")
+    collect(strict, files)
+    for _ in range(2):
+        collect(strict, files, times="id,submitted\n417,2027-02-01 10:00\n")
+        assert notebooks(strict) == {"00417": fix}
+        assert lateness(strict) == Lateness(datetime(2027, 2, 1, 16))
+    assert upload in files_under(strict.replaced).values()
+
+
+def test_the_zone_of_a_student_abroad_is_not_the_classs(strict):
+    from_moodle(strict, "03 20:00", "")
+    lmcourse("extend", "hw", "al", "2027-02-03 17:00", "--timezone", "America/New_York")
+    assert "al: Wed 2027-02-03 22:00 UTC" in lmcourse("due", "hw")
+    assert lateness(strict, "al").penalty == 0
+
+
+def test_a_classmates_time_hides_no_misread_one(in_a_container):
+    from_moodle(in_a_container, "01 16:40", "")
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Europe/Paris")
+    enrol(in_a_container, "id\nbo\n")
+    collect(in_a_container, "B", name="bo.ipynb", times="id,submitted\nbo,2027-02-01 17:40\n")
+    assert "penalty of al depends" in lmcourse("due", "hw")
+
+
+def test_only_the_last_version_needs_its_time_again_in_a_new_zone(in_a_container):
+    def upload(number, time):
+        times = f"id,submitted\n7,2027-02-01 {time}\n"
+        collect(in_a_container, {f"al_7_{number}_hw.ipynb": time}, times=times)
+
+    upload(1, "16:40")
+    upload(2, "16:50")
+    collect(in_a_container, "fix", name="7.ipynb")
+    lmcourse("due", "hw", "2027-02-01 17:00", "--timezone", "Europe/Paris")
+    upload(2, "16:50")
+    assert lateness(in_a_container, "7").penalty == 0

@@ -34,8 +34,8 @@ def generate(folder: ClassFolder, name: str) -> None:
 def draft_of(changes: Changes, name: str) -> tuple[Path, dict[Path, str]]:
     """The next exercises/NAME, and the leaks that were found in it."""
     folder, output = changes.folder, changes.draft().absolute()
-    if folder.exercises.resolve() == folder.solutions.resolve():
-        raise CourseError(f"{folder.exercises} is the solutions' own folder. Give it another.")
+    if (folder.solutions / name).resolve().is_relative_to(folder.exercises.resolve() / name):
+        raise CourseError(f"{folder.exercises / name} is the solutions' own folder. Move one.")
     save_cells(changes, name, _convert(folder, name, output))
     # nbgrader copies every other file of the source, and its exchange hands them all out.
     leaks = leaks_in(draft := output / name, folder.secret)

@@ -1,6 +1,10 @@
 """Finds the files that would give an answer, or the class's secret, to students."""
 
+import bz2
+import gzip
+import lzma
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -37,8 +41,13 @@ def _leak(content: bytes, secret: bytes) -> str:
         return f"'{found[0].decode()}'"
     if secret in text:
         return "the class's secret"
-    # Most files are no zip, and students cannot open a damaged or encrypted one either.
+    return next(filter(None, (_leak(each, secret) for each in _packed_in(content) if each)), "")
+
+
+def _packed_in(content: bytes) -> Iterator[bytes]:
+    """Most files are no archive, and students cannot open a damaged or encrypted one either."""
     with suppress(Exception), ZipFile(BytesIO(content)) as archive:
-        inner = (_leak(archive.read(name), secret) for name in archive.namelist())
-        return next(filter(None, inner), "")
-    return ""
+        yield from map(archive.read, archive.namelist())
+    for decompress in (gzip.decompress, bz2.decompress, lzma.decompress):
+        with suppress(Exception):
+            yield decompress(content)

@@ -100,9 +100,12 @@ def test_what_release_would_refuse_never_reaches_the_exchange(folder):
     assert sorted(files_under(folder.exercises / "hw")) == ["hw.ipynb", "soil.csv"]
 
 
-def test_the_solutions_are_never_their_own_student_version(folder):
-    shutil.rmtree(folder.exercises)
-    folder.exercises.symlink_to(folder.solutions)
-    before = files_under(folder.solutions)
+@pytest.mark.parametrize("real", ["solutions", "exercises/hw"])
+def test_the_solutions_are_never_their_own_student_version(folder, real):
+    link = folder.exercises if real == "solutions" else folder.solutions / "hw"
+    shutil.copytree(folder.solutions, folder.exercises, dirs_exist_ok=True)
+    shutil.rmtree(link)
+    link.symlink_to(folder.root / real)
+    before = files_under(folder.root / real)
     assert "the solutions' own folder" in lmcourse("release", status=1)
-    assert files_under(folder.solutions) == before
+    assert files_under(folder.root / real) == before

@@ -1,5 +1,8 @@
+import bz2
 import ensurepip
+import gzip
 import json
+import lzma
 import re
 import subprocess
 import sysconfig
@@ -75,11 +78,13 @@ def test_only_the_named_assignments_go_out(line_class):
     }
 
 
-@pytest.mark.parametrize("leak", ["export", "secret", "UTF-16", "zip"])
+@pytest.mark.parametrize("leak", ["export", "secret", "UTF-16", "zip", "gz", "bz2", "xz"])
 @pytest.mark.parametrize("place", ["solutions/hw", "course"])
 def test_a_private_file_beside_the_source_stops_the_release(folder, leak, place):
     source = (folder.solutions / "hw" / "hw.ipynb").read_text(encoding="utf-8")
     forms = {"export": source, "secret": folder.secret, "UTF-16": source.encode("utf-16")}
+    packers = {"gz": gzip, "bz2": bz2, "xz": lzma}
+    forms |= {ending: packer.compress(source.encode()) for ending, packer in packers.items()}
     path = save(folder.root / place / "copy", forms.get(leak, {"in/hw.ipynb": source}))
     before = everything(folder)
     assert f"{path} holds" in lmcourse("release", status=1)
